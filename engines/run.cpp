@@ -1,5 +1,6 @@
 #include "run.hpp"
 
+#include "hardware/background_meters.hpp"
 #include "hardware/core_map.hpp"
 #include "hardware/machine.hpp"
 #include "workload/arrivals.hpp"
@@ -26,6 +27,7 @@ Value run(const Value& input, std::uint64_t seed, const NextBatch& trace, Reques
     }
     simulation.finish_installing();
     declare_core_map(simulation);
+    declare_background_meters(simulation);
     if (trace) build_recorded_programs(simulation);
     build_scripted_programs(simulation);
     const std::function<void()> start_background = build_background(simulation);

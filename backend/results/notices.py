@@ -17,6 +17,7 @@ _TAIL_METRICS = (*TIMES, MISS_SHARE.name)
 _WINDOW_METRICS = (
     "energy.total_j",
     "energy.per_request_j",
+    "energy.foreground_per_request_j",
     "power.mean_w",
     "utilization.cpu",
     "sandbox.idle_mb_s",

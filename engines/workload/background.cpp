@@ -74,12 +74,20 @@ private:
     Time pause_ = kFirstPause;
 };
 
+bool has_threads(const ServiceGroup& group) { return group.source->has("threads"); }
+
 }  // namespace
+
+Background::Background(Simulation& simulation) {
+    if (std::ranges::none_of(simulation.get<Services>().groups(), has_threads)) return;
+    account = &simulation.account("background", "background work");
+    account->endless = true;
+}
 
 std::function<void()> build_background(Simulation& simulation) {
     const std::vector<ServiceGroup>& groups = simulation.get<Services>().groups();
-    const auto has_threads = [](const ServiceGroup& group) { return group.source->has("threads"); };
-    if (std::ranges::none_of(groups, has_threads)) return [] {};
+    Account* const account = simulation.get<Background>().account;
+    if (!account) return [] {};
 
     const Window& window = simulation.window;
     Tally& rounds = simulation.make<Tally>();
@@ -102,9 +110,7 @@ std::function<void()> build_background(Simulation& simulation) {
         });
     builder.jump(*program);
 
-    Account& account = simulation.account("background", "background work");
-    account.endless = true;
-    return [=, &simulation, &groups, &account] {
+    return [=, &simulation, &groups] {
         for (const ServiceGroup& group : groups) {
             if (!has_threads(group)) continue;
             const Value& source = *group.source;
@@ -113,7 +119,7 @@ std::function<void()> build_background(Simulation& simulation) {
                 simulation.make<Thread>(
                     simulation.kernel,
                     Context{
-                        .account = &account, .callee = group.first, .key = {}, .step_key = key.with(thread)},
+                        .account = account, .callee = group.first, .key = {}, .step_key = key.with(thread)},
                     program);
             }
         }

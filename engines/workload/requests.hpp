@@ -52,6 +52,7 @@ public:
     void abandon();
 
     std::int64_t arrived() const { return arrived_; }
+    std::int64_t completed() const { return ended_[kCompleted]; }
     Value latencies() const { return latencies_->result(); }
     // The histogram of each period's replies.
     Value latencies_over_time() const;

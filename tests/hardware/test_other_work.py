@@ -2,7 +2,7 @@
 
 import pytest
 from hardware.documents import batch, poisson, us
-from simulation.support import assert_ledgers_add_up, cell, plan, refusal
+from simulation.support import assert_ledgers_add_up, cell, plan, refusal, run_result
 
 NETWORK = {"enabled": True, "latency": "5 us", "bandwidth": "1 GB/s"}
 
@@ -51,6 +51,30 @@ def test_background_work_takes_what_requests_leave():
     assert result.metrics["busy_cores.background"] == pytest.approx(0.9, rel=0.01)
     assert result.metrics["utilization.cpu"] == pytest.approx(1)
     assert_ledgers_add_up(result)
+
+
+def beside_a_second(steps, **hardware):
+    """One request waits for a second, beside one thread."""
+    document = batch([{"wait": "1 s"}], cores=2, **hardware)
+    document["workload"]["background"] = {"scrub": {"steps": steps}}
+    return document
+
+
+def test_useful_work_leaves_out_switches_and_energy_does_not():
+    """A round is a switch of 1 ms, 3 ms of work and a wait of 1 ms."""
+    steps = [{"compute": "3 ms"}, {"wait": "1 ms"}]
+    metrics = cell(beside_a_second(steps, switch={"policy": "software", "cost": "1 ms"})).metrics
+    assert metrics["background.work_per_s"] == pytest.approx(0.6)
+    assert metrics["background.energy_j"] == pytest.approx(0.8 * 5)
+    assert metrics["energy.per_request_j"] == pytest.approx(104)
+    assert metrics["energy.foreground_per_request_j"] == pytest.approx(100)
+
+
+def test_a_step_that_outlasts_the_run_counts_as_it_goes():
+    result = run_result(beside_a_second([{"compute": "1 h"}], core={"ipc": 2}))
+    series = {each.description.name: each.values for each in result.series}
+    assert list(series["background.work_per_s"]) == pytest.approx([2] * len(series["power_w"]))
+    assert list(series["background.power_w"]) == pytest.approx([5] * len(series["power_w"]))
 
 
 def test_background_work_outlasts_a_long_job():
