@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from tailrace.engines.core import catalogue
 from tailrace.engines.core.errors import Assumption, InputError, Notice, dotted
+from tailrace.engines.core.limit import Limit
 from tailrace.engines.core.mechanisms import Surroundings
 from tailrace.engines.core.settings import REQUIRED, Settings, setting
 from tailrace.engines.hardware.budget import cores_in_force
@@ -42,9 +43,12 @@ class CompiledCell:
     assumptions: list[Assumption]
     costs: tuple[str, ...] = ()  # those that this cell charges and another may leave out
     unread: frozenset[str] = frozenset()  # dotted keys that only mechanisms which are not in force would read
+    follows_slo: bool = False
 
 
-def compile_cell(cell: Cell, trace: StoredTrace | None) -> CompiledCell:
+def compile_cell(
+    cell: Cell, trace: StoredTrace | None, slo: Limit | None = None, *, unloaded: bool = False
+) -> CompiledCell:
     """Raises `InputError` for what only the whole cell shows, such as a call to no service."""
     hardware, steps = cell.hardware, all_steps(cell.workload)
     layers = {"hardware": hardware, "platform": cell.platform}
@@ -65,7 +69,9 @@ def compile_cell(cell: Cell, trace: StoredTrace | None) -> CompiledCell:
             workload, cell.workload, trace.info, used=sandbox.use_recorded_init, starts=not always_on
         )
     cores = cores_in_force(hardware, MOST_CORES)
-    surroundings = Surroundings(hardware, cell.platform, cell.workload, cores, trace and trace.info, steps)
+    surroundings = Surroundings(
+        hardware, cell.platform, cell.workload, cores, trace and trace.info, steps, slo=slo, unloaded=unloaded
+    )
     mechanisms = [each.for_engine(surroundings) for each in active]
     return CompiledCell(
         engine_input={
@@ -86,6 +92,7 @@ def compile_cell(cell: Cell, trace: StoredTrace | None) -> CompiledCell:
             *(found for each in active for found in each.settings.assumptions(each.mechanism.path)),
         ],
         costs=tuple(sorted({each.mechanism.cost for each in active if each.mechanism.cost})),
+        follows_slo=any(each.mechanism.follows_slo for each in active),
         unread=frozenset(
             map(
                 dotted,

@@ -1,45 +1,15 @@
 """What a cell is held to, and what its runs have to find out for that."""
 
 import re
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, WithJsonSchema
 
 from tailrace.backend.documents.prices import Prices
-from tailrace.engines.core.quantities import TIME
+from tailrace.engines.core.limit import LatencyLimit, Limit
 from tailrace.engines.core.settings import setting
 
-_MULTIPLE = re.compile(r"\s*(\d{1,9}(?:\.\d{1,6})?)\s*[xX×]\s*")
 _CORES = re.compile(r"\s*(\d{0,9}\.?\d{1,20}(?:e-\d\d?)?)\s*(%|m|cores?|)\s*")
-
-
-@dataclass(frozen=True)
-class Limit:
-    time: int = 0
-    multiple: float = 0  # of the unloaded mean latency
-
-    @staticmethod
-    def parse(value: object) -> "Limit":
-        if not (match := _MULTIPLE.fullmatch(str(value))):
-            try:
-                return Limit(time=int(TIME.parse(value)))
-            except ValueError as error:
-                raise ValueError(f"{error}; or give a multiple of the unloaded latency, as in 5x") from None
-        if not float(match[1]):
-            raise ValueError("must be more than 0x")
-        return Limit(multiple=float(match[1]))
-
-    def __str__(self) -> str:
-        return f"{self.multiple:f}".rstrip("0").rstrip(".") + "x" if self.multiple else TIME.format(self.time)
-
-
-_Limit = Annotated[
-    Limit,
-    PlainValidator(Limit.parse),
-    PlainSerializer(str, when_used="json"),
-    WithJsonSchema({"type": ["string", "number"], "examples": ["250 ms", "5x"], "units": [*TIME.units, "x"]}),
-]
 
 
 def _busy_cores(value: object) -> float:
@@ -62,18 +32,22 @@ class Slo(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    mean: _Limit | None = None
-    p50: _Limit | None = None
-    p90: _Limit | None = None
-    p99: _Limit | None = setting(None, "The latency that 99% of the requests must keep.", common=True)
-    p999: _Limit | None = None
-    max: _Limit | None = None
-    delay_mean: _Limit | None = None
-    delay_p50: _Limit | None = None
-    delay_p90: _Limit | None = None
-    delay_p99: _Limit | None = None
-    delay_p999: _Limit | None = None
-    delay_max: _Limit | None = None
+    mean: LatencyLimit | None = None
+    p50: LatencyLimit | None = None
+    p90: LatencyLimit | None = None
+    p99: LatencyLimit | None = setting(None, "The latency that 99% of the requests must keep.", common=True)
+    p999: LatencyLimit | None = None
+    max: LatencyLimit | None = None
+    delay_mean: LatencyLimit | None = None
+    delay_p50: LatencyLimit | None = None
+    delay_p90: LatencyLimit | None = None
+    delay_p99: LatencyLimit | None = None
+    delay_p999: LatencyLimit | None = None
+    delay_max: LatencyLimit | None = None
+
+    def on_the_tail(self) -> Limit | None:
+        """The one limit on latency that a mechanism steers by."""
+        return self.p99 or self.p999 or self.max or self.p90 or self.p50 or self.mean
 
     def seconds_by_metric(self) -> dict[str, float]:
         return {metric_of(name): each.time / 1e9 for name, each in self if each and not each.multiple}

@@ -143,7 +143,7 @@ def _planned(grid: Grid, draft: _Draft, names: TraceNames, seeds: list[int]) -> 
     try:
         played = replayed(names, draft.tree, cell.workload)
         cell, trace = cell.model_copy(update={"workload": played.workload}), played.trace
-        compiled = compile_cell(cell, trace)
+        compiled = compile_cell(cell, trace, slo.on_the_tail())
         if draft.search and (draft.search.cpu is not None or not draft.search.for_capacity):
             goal = calibration_goal(draft.search, cell, compiled, trace, slo)
         else:
@@ -159,6 +159,8 @@ def _planned(grid: Grid, draft: _Draft, names: TraceNames, seeds: list[int]) -> 
     engine_input = compiled.engine_input | {"mechanisms": compiled.engine_input["mechanisms"] + meters}
     identity = _hash(engine_input, trace_id, engine_version())
     if goal:
+        if compiled.follows_slo and (limit := slo.on_the_tail()):
+            goal |= {"followed": str(limit)}
         identity = _hash(identity, goal, cell.workload.load)
         engine_input = engine_input | {"goal": goal | {"cell": written_out(cell), "meters": meters}}
     drawn: Sequence[int | None] = seeds if compiled.draws or (goal and trace) else [None]

@@ -121,7 +121,9 @@ def _policy(section: Section, settings: Any) -> str | None:
 def active(layers: dict[str, Settings], step_kinds: Collection[str]) -> list[Active]:
     """The mechanisms in force, each after those that it needs."""
     found = {each.mechanism: each for each in chosen(layers, step_kinds)}
-    return [found[mechanism] for mechanism in ordered(list(found))]
+    replaced = {thing for mechanism in found for thing in mechanism.replaces}
+    staying = [each for each in found if replaced.intersection(each.owns) <= set(each.replaces)]
+    return [found[mechanism] for mechanism in ordered(staying)]
 
 
 def idle_sections(active: list[Active]) -> set[KeyPath]:

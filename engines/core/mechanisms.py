@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tailrace.engines.core.errors import KeyPath, Notice
+from tailrace.engines.core.limit import Limit
 from tailrace.engines.core.parts import Part
 from tailrace.engines.core.settings import Settings
 
@@ -53,6 +54,8 @@ class Surroundings:
     steps: list[tuple[KeyPath, Any]]  # every `Step` of the document
     warnings: list[Notice] = field(default_factory=list)  # to add to
     unread: list[KeyPath] = field(default_factory=list)  # to add to: settings that this cell has no use for
+    slo: Limit | None = None  # the experiment's, for a mechanism that `follows_slo`
+    unloaded: bool = False  # the run measures the unloaded latency, so nothing should be slowed on purpose
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,9 @@ class Mechanism:
     help: str = ""  # what choosing the policy means
     owns: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
+    # Those of `owns` whose other owner gives way to it. Its `prepare` refuses any that must not.
+    replaces: tuple[str, ...] = ()
+    follows_slo: bool = False
     cost: str | None = None  # what it charges that a simpler model leaves out, such as "cold caches"
     attributes: tuple[Attributes, ...] = ()
     # Each field is a kind of step that it carries out. It is in force only if the workload has one.

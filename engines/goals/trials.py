@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tailrace.engines.cell import Cell, compile_cell
+from tailrace.engines.core.limit import Limit
 from tailrace.engines.core.quantities import SECOND
 from tailrace.engines.simulate import simulate
 from tailrace.engines.workload.settings import DEFAULT_REQUESTS
@@ -22,6 +23,7 @@ class Trials:
     ) -> None:
         self.workload = cell.workload
         self.trace = None
+        self.slo: Limit | None = None  # for the mechanisms that follow it
         self.still_to_come = 1.0  # about so many simulations, for the progress
         self._cell = cell
         self._meters = meters
@@ -49,10 +51,10 @@ class Trials:
         counts = [self.workload.requests, *(self.rate(load) * span for span in spans)]
         return min(filter(None, counts), default=DEFAULT_REQUESTS)
 
-    def compiled(self, **changes: Any) -> dict[str, Any]:
+    def compiled(self, *, unloaded: bool = False, **changes: Any) -> dict[str, Any]:
         """Raises `InputError` beyond the limits of a run."""
         cell = self._cell.model_copy(update={"workload": self.workload.model_copy(update=changes)})
-        engine_input = compile_cell(cell, self.trace).engine_input
+        engine_input = compile_cell(cell, self.trace, self.slo, unloaded=unloaded).engine_input
         return engine_input | {"mechanisms": engine_input["mechanisms"] + self._meters}
 
     def run(self, engine_input: dict[str, Any]) -> bytes:

@@ -35,14 +35,20 @@ def _spaced(trials: Trials, requests: int, gap_s: float) -> RunResult:
     if trials.trace:
         share = min(1, requests / trials.trace.info.requests)
         engine_input = trials.compiled(
-            background={}, load=share, sampled=1.0, requests=None, duration=None, warmup=None
+            unloaded=True, background={}, load=share, sampled=1.0, requests=None, duration=None, warmup=None
         )
         engine_input["workload"]["replay"]["gap"] = round(gap_s * SECOND)
     else:
         arrivals = Arrivals.model_validate({"process": "constant", "rate": f"{1 / gap_s:.6g}/s"})
         warmup = Warmup(share=0.1)
         engine_input = trials.compiled(
-            background={}, arrivals=arrivals, load=1, requests=requests, duration=None, warmup=warmup
+            unloaded=True,
+            background={},
+            arrivals=arrivals,
+            load=1,
+            requests=requests,
+            duration=None,
+            warmup=warmup,
         )
     return decode(trials.run(engine_input))
 
