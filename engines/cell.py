@@ -69,6 +69,7 @@ def compile_cell(
             workload, cell.workload, trace.info, used=sandbox.use_recorded_init, starts=not always_on
         )
     cores = cores_in_force(hardware, MOST_CORES)
+    hardware.topology.require_cores(cores)
     surroundings = Surroundings(
         hardware, cell.platform, cell.workload, cores, trace and trace.info, steps, slo=slo, unloaded=unloaded
     )

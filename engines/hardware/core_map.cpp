@@ -4,6 +4,7 @@
 
 #include "hardware/domains.hpp"
 #include "hardware/machine.hpp"
+#include "hardware/topology.hpp"
 
 namespace tailrace {
 
@@ -25,10 +26,18 @@ std::vector<std::uint32_t> cut_of_a_node(const Machine& machine, const Domains* 
 void declare_core_map(Simulation& simulation) {
     const Machine& machine = simulation.get<Machine>();
     const Domains* domains = simulation.find<Domains>();
-    const std::vector<std::uint32_t> firsts = cut_of_a_node(machine, domains);
+    const Topology& topology = simulation.get<Topology>();
+    std::vector<std::uint32_t> firsts = cut_of_a_node(machine, domains);
+    const char* noun = firsts.size() > 1                ? domains->noun()
+                       : topology.caches_per_socket > 1 ? "cache"
+                                                        : "socket";
+    if (firsts.size() == 1 && std::size_t{topology.caches} * machine.nodes <= Measures::kMostPlaces) {
+        for (std::uint32_t cache = 1; cache < topology.caches; ++cache)
+            firsts.push_back(topology.cores_of_cache(cache).first);
+    }
     const NodeId together = NodeId((machine.nodes - 1) / Measures::kMostPlaces + 1);
 
-    Places places{firsts.size() > 1 ? domains->noun() : together > 1 ? "group of nodes" : "node", {}, {}};
+    Places places{firsts.size() > 1 ? noun : together > 1 ? "group of nodes" : "node", {}, {}};
     for (NodeId node = 0; node < machine.nodes; node += together) {
         const NodeId nodes = std::min(together, machine.nodes - node);
         const std::string name =

@@ -1,6 +1,12 @@
 """The hardware sections in which several mechanisms are alternatives."""
 
+from typing import Annotated
+
+from pydantic import AfterValidator, StrictBool
+
 from tailrace.engines.core.mechanisms import Section
+from tailrace.engines.core.quantities import Duration
+from tailrace.engines.core.settings import Settings, setting
 
 SCHEDULER = Section(
     "hardware", "scheduler", "Which core runs which ready step.", default_policy="fifo", common=True
@@ -20,3 +26,11 @@ def at_least_a_microsecond(period: int) -> int:
     if period < 1000:
         raise ValueError("must be 1 us or more")
     return period
+
+
+class SlicesAndStealing(Settings):
+    time_slice: Annotated[Duration, AfterValidator(at_least_a_microsecond)] | None = setting(
+        None,
+        "Work that has had a core this long gives it up if other work waits. No pre-emption if not given.",
+    )
+    stealing: StrictBool = setting(False, "Whether an idle core takes work from another queue of its node.")

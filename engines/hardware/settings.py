@@ -5,11 +5,13 @@ from typing import Annotated, Self
 from pydantic import create_model, model_validator
 
 from tailrace.engines.core.catalogue import sections
+from tailrace.engines.core.errors import InputError, KeyPath
 from tailrace.engines.core.quantities import POSITIVE, Count, Frequency, Number, Size
 from tailrace.engines.core.settings import Settings, setting
 
 MOST_NODES = 1_000_000
 MOST_CORES = 100_000_000
+_MOST_CACHES = 256
 
 
 class CoreType(Settings):
@@ -29,10 +31,30 @@ class CoreType(Settings):
 class Topology(Settings):
     cores_per_cluster: Count = setting(1, "Cores at each stop of the on-chip fabric.", ge=1, le=MOST_CORES)
     cores_per_l2: Count = setting(1, "Cores that share one L2 cache.", ge=1, le=MOST_CORES)
+    sockets: Count = setting(
+        1, "Sockets (NUMA domains) of a node, which share its cores out evenly.", ge=1, le=_MOST_CACHES
+    )
+    caches_per_socket: Count = setting(1, "Last-level caches in each socket.", ge=1, le=_MOST_CACHES)
+
+    @property
+    def caches(self) -> int:
+        """The last-level caches of a node."""
+        return self.sockets * self.caches_per_socket
+
+    def require_cache(self, cache: int, path: KeyPath) -> None:
+        if cache >= self.caches:
+            cause = f"there is no last-level cache {cache}: hardware.topology gives a node {self.caches}"
+            raise InputError(f"{cause}, numbered from 0", path=path)
+
+    def require_cores(self, cores: int) -> None:
+        if self.caches > -(-cores // self.cores_per_l2):
+            each = "a core" if self.cores_per_l2 == 1 else f"an L2 of {self.cores_per_l2} cores"
+            cause = f"a node is short of cores: it has {cores}, and each of {self.caches} last-level caches"
+            raise InputError(f"{cause} needs {each}", path=("hardware", "topology"))
 
 
 class Machine(Settings):
-    nodes: Count = setting(1, "Servers, all alike, with one package each.", ge=1, le=MOST_NODES, common=True)
+    nodes: Count = setting(1, "Servers, all alike.", ge=1, le=MOST_NODES, common=True)
     cores: Count = setting(
         16, "Cores in each node, unless `power.budget` sets them.", ge=1, le=MOST_CORES, common=True
     )

@@ -16,6 +16,7 @@
 #include "core/tally.hpp"
 #include "hardware/machine.hpp"
 #include "hardware/occupancy.hpp"
+#include "hardware/topology.hpp"
 
 namespace tailrace {
 
@@ -56,6 +57,9 @@ public:
     double capacity(Structure structure) const { return capacity_[structure]; }
     // Nanoseconds of stall for each entry.
     double miss(Structure structure) const { return miss_[structure]; }
+    double line() const { return line_; }
+    // The core's last-level cache, unless that is left out.
+    Occupancy& last_level(const Core& core);
     double hot(ServiceId service, Structure structure) const { return footprints_[service].hot[structure]; }
     // The share of its hot set that so much work touches.
     double touched(ServiceId service, Time work) const {
@@ -97,8 +101,7 @@ private:
 
     struct Node {
         std::deque<Occupancy> structures;
-        Occupancy* llc = nullptr;
-        std::vector<Occupancy*> l2s;
+        std::vector<Occupancy*> llcs, l2s;
         std::vector<std::unique_ptr<Site>> sites;
     };
 
@@ -117,6 +120,7 @@ private:
 
     Simulation& simulation_;
     const Machine& machine_;
+    const Topology& topology_;
     std::vector<Structure> structures_;
     ByStructure<double> capacity_{}, miss_{};
     double line_;  // bytes

@@ -25,6 +25,8 @@ STRESS = {
     "hardware.core.clock": ["1.7 GHz"],
     "hardware.topology.cores_per_cluster": [4],
     "hardware.topology.cores_per_l2": [1, 1, 4],
+    "hardware.topology.sockets": [2],
+    "hardware.topology.caches_per_socket": [1, 2],
     "hardware.domains.cores_per_group": [3],
     "hardware.domains.cores_per_village": [4],
     "hardware.domains.full_at_calls_per_core": [1],

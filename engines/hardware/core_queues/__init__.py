@@ -1,14 +1,15 @@
-"""Schedulers with a queue for each core: Mosaic's and its baselines (Stojkovic, 2025, §5.3.4, §5.4)."""
+"""Schedulers with a queue for each core: round robin, and Mosaic's with its baselines (Stojkovic, 2025)."""
 
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
 from tailrace.engines.core.errors import InputError
-from tailrace.engines.core.mechanisms import Mechanism, Surroundings
+from tailrace.engines.core.mechanisms import Attributes, Mechanism, Surroundings
 from tailrace.engines.core.quantities import Count, Duration
 from tailrace.engines.core.settings import Settings, assumed, setting
-from tailrace.engines.hardware.sections import SCHEDULER, at_least_a_microsecond
+from tailrace.engines.hardware.sections import SCHEDULER, SlicesAndStealing, at_least_a_microsecond
+from tailrace.engines.hardware.service_keys import given_anywhere
 
 _MOST_QUEUES = 1_000_000
 
@@ -32,10 +33,28 @@ class StateAware(Settings):
     )
 
 
+class _Pinning(Settings):
+    pinned_cache: Count | None = setting(
+        None,
+        "The service keeps to the cores of this last-level cache, numbered from 0.",
+        ge=0,
+        le=10**8,
+    )
+
+
 def _few_enough_queues(_: object, surroundings: Surroundings) -> None:
     if (queues := surroundings.hardware.nodes * surroundings.cores) > _MOST_QUEUES:
         cause = f"there would be {queues:,} queues, one for each core; the limit is {_MOST_QUEUES:,}"
         raise InputError(cause, path=("hardware", "scheduler", "policy"))
+
+
+def _pins_exist(scheduler: object, surroundings: Surroundings) -> None:
+    _few_enough_queues(scheduler, surroundings)
+    hardware = surroundings.hardware
+    for path, cache in given_anywhere(surroundings, "pinned_cache"):
+        hardware.topology.require_cache(cache, path)
+        if hardware.domains.policy != "node":
+            raise InputError("hardware.domains chooses the cores already; set its policy to node", path=path)
 
 
 def _scheduler(policy: str, help: str, settings: type[Settings] = Settings, *needs: str) -> Mechanism:
@@ -53,6 +72,18 @@ def _scheduler(policy: str, help: str, settings: type[Settings] = Settings, *nee
 
 
 MECHANISMS = [
+    Mechanism(
+        "round_robin_scheduler",
+        SCHEDULER,
+        SlicesAndStealing,
+        "round_robin",
+        "a queue for each core, with slices and stealing if given; work takes an idle core, else its last.",
+        owns=("the choice of core", "run queues"),
+        needs=("domains",),
+        attributes=(Attributes(_Pinning),),
+        draws=lambda scheduler: True,
+        prepare=_pins_exist,
+    ),
     _scheduler("least_loaded", "a queue for each core, with no pre-emption; work joins a shortest one."),
     _scheduler("affinity", "the same, but work takes the core that last ran its sandbox if that is idle."),
     _scheduler(

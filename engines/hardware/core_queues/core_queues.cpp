@@ -9,7 +9,18 @@ CoreQueues::CoreQueues(Simulation& simulation)
       nodes_(machine_.nodes) {}
 
 void CoreQueues::ready(Strand& strand) {
-    join(choose(lane_at(strand.instance->node, domains_.site_of(strand)).domain, strand), strand);
+    const bool had_site = strand.site != kNowhere;
+    const NodeId node = strand.instance->node;
+    Domain& domain = lane_at(node, domains_.site_of(strand)).domain;
+    has_run_ = had_site && nodes_[node]->domains.size() == 1;  // other domains give new calls a site
+    join(choose(domain, strand), strand);
+}
+
+void CoreQueues::preempt(Lane& lane) {
+    Strand& strand = machine_.preempt(lane.core);
+    freed(lane.core);
+    has_run_ = true;
+    join(choose(lane.domain, strand), strand);
 }
 
 void CoreQueues::join(Lane& lane, Strand& strand) {
@@ -32,7 +43,10 @@ void CoreQueues::withdraw(Lane& lane, Strand& strand) {
 void CoreQueues::freed(Core& core) {
     Lane& lane = lane_at(core.node, core.index);
     on_end(lane);
-    if (lane.waiting.empty()) return set_load(lane, 0);
+    if (lane.waiting.empty()) {
+        set_load(lane, 0);
+        return on_idle(lane);
+    }
     Strand& next = lane.waiting.front();
     withdraw(lane, next);
     start(lane, next);

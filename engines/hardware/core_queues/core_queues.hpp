@@ -1,4 +1,4 @@
-// A scheduler with a queue for each core and no pre-emption. A policy chooses the core, within the domain.
+// A scheduler with a queue for each core. A policy chooses the core, within the domain.
 #pragma once
 
 #include <deque>
@@ -21,9 +21,10 @@ public:
 protected:
     struct Domain;
 
-    struct Lane final : Blocker {
+    struct Lane final : Blocker, Timer {
         Lane(Domain& in, Core& of) : domain(in), core(of) {}
         void abandon(Strand& strand) override { domain.owner.withdraw(*this, strand); }
+        void fire() override { domain.owner.on_slice(*this); }
 
         Domain& domain;
         Core& core;
@@ -33,6 +34,7 @@ protected:
         // For a policy that predicts.
         Time work_begins = 0, expected_end = 0, expected_of_waiting = 0;
         ServiceId running = 0;
+        bool slice_over = false;
     };
 
     struct Domain final : Timer {
@@ -49,7 +51,9 @@ protected:
     virtual void on_withdraw(Lane&, Strand&) {}
     virtual void on_start(Lane&, Strand&) {}
     virtual void on_end(Lane&) {}
+    virtual void on_idle(Lane&) {}
     virtual void on_timer(Domain&) {}
+    virtual void on_slice(Lane&) {}
 
     static std::size_t draw(const Strand& strand, std::size_t count);
     // Ties break at random.
@@ -57,6 +61,11 @@ protected:
     // Takes a waiting strand out of its lane. It stays parked.
     void withdraw(Lane& lane, Strand& strand);
     void join(Lane& lane, Strand& strand);
+    // The first that waits gets the core, and its holder goes where the policy chooses.
+    void preempt(Lane& lane);
+    Lane& lane_at(NodeId id, std::uint32_t core);
+    // For `choose`: the strand's `site` is the core on which it last ran.
+    bool has_run() const { return has_run_; }
 
     Simulation& simulation_;
     Machine& machine_;
@@ -67,12 +76,12 @@ private:
         std::deque<Lane> lanes;
     };
 
-    Lane& lane_at(NodeId id, std::uint32_t core);
     void start(Lane& lane, Strand& strand);
     static void set_load(Lane& lane, std::size_t load);
 
     Domains& domains_;
     std::vector<std::unique_ptr<Node>> nodes_;
+    bool has_run_ = false;
 };
 
 }  // namespace tailrace

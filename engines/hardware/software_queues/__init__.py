@@ -1,21 +1,14 @@
 """An operating system's or a runtime's scheduler: a queue for each domain, under a lock."""
 
-from typing import Annotated, Literal
-
-from pydantic import AfterValidator, StrictBool
+from typing import Literal
 
 from tailrace.engines.core.mechanisms import Mechanism
-from tailrace.engines.core.quantities import Delay, Duration
-from tailrace.engines.core.settings import Settings, setting
-from tailrace.engines.hardware.sections import SCHEDULER, at_least_a_microsecond
+from tailrace.engines.core.quantities import Delay
+from tailrace.engines.core.settings import setting
+from tailrace.engines.hardware.sections import SCHEDULER, SlicesAndStealing
 
 
-class SoftwareQueues(Settings):
-    time_slice: Annotated[Duration, AfterValidator(at_least_a_microsecond)] | None = setting(
-        None,
-        "Work that has had a core this long gives it up if other work waits. No pre-emption if not given.",
-    )
-    stealing: StrictBool = setting(False, "Whether an idle core takes work from another domain of its node.")
+class SoftwareQueues(SlicesAndStealing):
     idle_core: Literal["most_recent", "least_recent"] = setting(
         "most_recent", "Which idle core of a domain gets work, by when it went idle."
     )

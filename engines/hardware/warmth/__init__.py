@@ -61,7 +61,7 @@ class L2(_Cache):
 class Llc(_Cache):
     size: _Bytes = setting(
         "1920 KiB",
-        "Each core's slice; a node's slices are one cache.",
+        "Each core's slice. `topology` says which slices are one cache.",
         published("Stojkovic, UIUC 2025, §5.2"),
     )
     miss: Delay = setting("20 ns", _MISS, assumed("80 ns to memory, with four misses overlapped"))

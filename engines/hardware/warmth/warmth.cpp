@@ -8,6 +8,7 @@ namespace tailrace {
 Warmth::Warmth(Simulation& simulation, const Value& parameters)
     : simulation_(simulation),
       machine_(simulation.get<Machine>()),
+      topology_(simulation.get<Topology>()),
       line_(parameters["line"].number()),
       flush_on_switch_(parameters["flush_on_switch"].flag()),
       footprints_(simulation.get<Services>().column([this](const Value& group) {
@@ -60,18 +61,22 @@ Warmth::Site& Warmth::new_site(const Core& core) {
         node.sites.resize(core.index + 1);
         node.l2s.resize(core.index / machine_.cores_per_l2 + 1);
     }
+    node.llcs.resize(topology_.caches);
+    const std::uint32_t llc = topology_.cache_of(core.index);
     Site& made = *(node.sites[core.index] = std::make_unique<Site>());
     for (const Structure each : structures_) {
-        Occupancy*& found = each == kLlc  ? node.llc
+        Occupancy*& found = each == kLlc  ? node.llcs[llc]
                             : each == kL2 ? node.l2s[core.index / machine_.cores_per_l2]
                                           : made.shared[each];
         if (!found)
-            found =
-                &node.structures.emplace_back(capacity_[each] * (each == kLlc ? machine_.cores_per_node : 1));
+            found = &node.structures.emplace_back(capacity_[each] *
+                                                  (each == kLlc ? topology_.cores_of_cache(llc).count : 1));
         made.shared[each] = found;
     }
     return made;
 }
+
+Occupancy& Warmth::last_level(const Core& core) { return *site(core).shared[kLlc]; }
 
 ByStructure<Partition*> Warmth::partitions(const Core& core, const Instance& instance) {
     return partitioning_ ? partitioning_->partitions(core, instance) : ByStructure<Partition*>{};

@@ -1,0 +1,150 @@
+// Time slices in a queue for each core, with stealing: the shape of Xen's credit scheduler.
+#include <algorithm>
+
+#include "core/tally.hpp"
+#include "hardware/confinement.hpp"
+#include "hardware/core_queues/core_queues.hpp"
+#include "hardware/topology.hpp"
+
+namespace tailrace {
+namespace {
+
+class RoundRobin final : public CoreQueues {
+public:
+    RoundRobin(Simulation& simulation, const Value& parameters)
+        : CoreQueues(simulation),
+          topology_(simulation.get<Topology>()),
+          slice_(parameters["time_slice"].integer_or(0)),
+          stealing_(parameters["stealing"].flag()),
+          pins_(simulation.get<Services>().column([this](const Value& group) {
+              const Value& cache = group["pinned_cache"];
+              return cache.is_null() ? CoreRange{0, machine_.cores_per_node}
+                                     : topology_.cores_of_cache(std::uint32_t(cache.integer()));
+          })),
+          preemptions_(simulation,
+                       {"scheduler.preemptions", "Pre-emptions", "", "Time slices that ran out."}),
+          steals_(simulation,
+                  {"scheduler.steals", "Steals", "", "Work that an idle core took from another's queue."}) {
+        simulation.when_installed([this] { confinement_ = simulation_.find<Confinement>(); });
+    }
+
+private:
+    // Of a longer queue, a thief looks only at the first: work that it cannot take would be read over and
+    // over.
+    static constexpr std::size_t kLongQueue = 16;
+
+    Lane& choose(Domain& domain, Strand& strand) override {
+        Lane& own = own_lane(domain, strand);
+        if (!own.load) return own;
+        Lane* afar = nullptr;
+        for (Lane* idle : domain.by_load.front()) {
+            if (share_a_cache(own, *idle)) return *idle;
+            if (!afar && may_cross(strand, *idle)) afar = idle;
+        }
+        if (afar && confinement_) confinement_->crossed(strand, afar->core);
+        return afar ? *afar : own;
+    }
+
+    // That of its last core. New work tries the last core of its sandbox, and then a shortest queue.
+    Lane& own_lane(Domain& domain, const Strand& strand) {
+        const CoreRange allowed = cores_for(strand);
+        const NodeId node = strand.instance->node;
+        if (has_run() && contains(allowed, strand.site)) return lane_at(node, strand.site);
+        if (Lane* last = last_[*strand.instance];
+            last && !last->load && &last->domain == &domain && contains(allowed, last->core.index)) {
+            return *last;
+        }
+        if (allowed.count == machine_.cores_per_node) return least_loaded(domain, strand);
+        Lane* best = nullptr;
+        for (std::size_t each = 0, first = draw(strand, allowed.count); each < allowed.count; ++each) {
+            Lane& lane = lane_at(node, allowed.first + std::uint32_t((first + each) % allowed.count));
+            if (!best || lane.load < best->load) best = &lane;
+        }
+        return *best;
+    }
+
+    CoreRange cores_for(const Strand& strand) const {
+        const CoreRange pin = pins_[strand.instance->service];
+        return confinement_ && pin.count == machine_.cores_per_node ? confinement_->cores_for(strand) : pin;
+    }
+    bool share_a_cache(const Lane& one, const Lane& other) const {
+        return topology_.cache_of(one.core.index) == topology_.cache_of(other.core.index);
+    }
+    bool may_cross(const Strand& strand, const Lane& idle) const {
+        return contains(pins_[strand.instance->service], idle.core.index) &&
+               (!confinement_ || confinement_->may_cross(strand, idle.core));
+    }
+
+    void on_idle(Lane& thief) override {
+        for (std::size_t load = thief.domain.most_load; stealing_ && load > 1; --load) {
+            for (Lane* victim : thief.domain.by_load[load]) {
+                if (steal(thief, *victim)) return;
+            }
+        }
+    }
+
+    bool steal(Lane& thief, Lane& victim) {
+        const bool near = share_a_cache(thief, victim);
+        Strand* strand = nullptr;
+        const auto consider = [&](Strand& each) {
+            if (!strand && (near || may_cross(each, thief))) strand = &each;
+        };
+        victim.load > kLongQueue ? consider(victim.waiting.front()) : victim.waiting.for_each(consider);
+        if (!strand) return false;
+        steals_.add(*strand);
+        withdraw(victim, *strand);
+        if (!near && confinement_) confinement_->crossed(*strand, thief.core);
+        join(thief, *strand);
+        return true;
+    }
+
+    void on_start(Lane& lane, Strand& strand) override {
+        last_[*strand.instance] = &lane;
+        lane.work_begins = simulation_.now();
+        simulation_.kernel.timers.cancel(lane);
+        if (!lane.waiting.empty()) watch_slice(lane);
+    }
+    void on_wait(Lane& lane, Strand&) override {
+        if (!lane.armed()) watch_slice(lane);
+    }
+    void on_end(Lane& lane) override { simulation_.kernel.timers.cancel(lane); }
+
+    // The timer runs only while work waits. A holder that was alone has begun slice after slice.
+    void watch_slice(Lane& lane) {
+        if (!slice_) return;
+        const Time now = simulation_.now();
+        lane.slice_over = false;
+        simulation_.kernel.timers.arm(lane, now + slice_ - (now - lane.work_begins) % slice_);
+    }
+
+    // Work that ends at this instant goes first. A stalled core cannot be interrupted, and one that is still
+    // paying for its dispatch gets another slice.
+    void on_slice(Lane& lane) override {
+        if (lane.waiting.empty()) return;
+        const Core& core = lane.core;
+        const Time now = simulation_.now();
+        if (!std::exchange(lane.slice_over, true)) return simulation_.kernel.timers.arm(lane, now);
+        if (core.running() && core.stalls_end() <= now && (core.working() || core.settled_in())) {
+            preemptions_.add(*core.holder);
+            return preempt(lane);
+        }
+        if (!core.running() || !core.settled_in()) return watch_slice(lane);
+        simulation_.kernel.timers.arm(lane, core.stalls_end());
+    }
+
+    const Topology& topology_;
+    Confinement* confinement_ = nullptr;
+    Time slice_;
+    bool stealing_;
+    std::vector<CoreRange> pins_;  // by service
+    ByInstance<Lane*> last_;
+    Tally preemptions_, steals_;
+};
+
+const Registration kRegistration("round_robin_scheduler",
+                                 [](Simulation& simulation, const Value& parameters) {
+                                     simulation.provide<Scheduler, RoundRobin>(simulation, parameters);
+                                 });
+
+}  // namespace
+}  // namespace tailrace
