@@ -30,6 +30,8 @@ def draw_arrivals(arrivals: Arrivals, compiled: dict[str, Any]) -> ArrivalCurve:
     by_count = max((extent["requests"] or math.inf) - begin * form.get("warmup_rate", 0), 0) / rate
     length = min(by_time, by_count)
     cycle, note = _cycle(arrivals, rate)
+    if cycle and arrivals.peaks == "staggered":
+        note = f"{note} Each service has its share of this curve, at a phase of its own."
     period = cycle[-1][0] if cycle else length
     if length > _MOST_CYCLES * period:
         length, note = _MOST_CYCLES * period, f"{note} The first {_MOST_CYCLES} cycles are drawn."

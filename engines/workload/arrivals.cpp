@@ -1,5 +1,6 @@
 #include "workload/arrivals.hpp"
 
+#include <cmath>
 #include <deque>
 
 #include "core/distribution.hpp"
@@ -132,6 +133,64 @@ void offer_open(Simulation& simulation, const Entries& entries, Process process,
     }
 }
 
+// Each service has its own phase. Arrivals at the peak rate are kept with the chance `level(service, when)`.
+template <class Level>
+void offer_staggered(Simulation& simulation, const Entries& entries, double peak, Key key, Time begin,
+                     Level level) {
+    Requests& requests = simulation.get<Requests>();
+    auto candidate = poisson(peak, key);
+    const Key thinning = key.with("thinning");
+    for (std::uint64_t id = 0, drawn = 0;; ++drawn) {
+        const Time when = candidate();
+        if (!requests.wanted(begin + when)) return;
+        const ServiceId service = entries.of(drawn);
+        if (thinning.with(drawn).uniform() > level(service, when)) continue;
+        simulation.kernel.run_until(begin + when);
+        requests.admit(id++, service);
+    }
+}
+
+// How far the service is through its cycle, from 0 to 1.
+double turns(Key phases, ServiceId service, Time when, double cycle) {
+    const double total = double(when) / cycle + phases.with(service).uniform();
+    return total - std::floor(total);
+}
+
+void offer_staggered_waves(Simulation& simulation, const Entries& entries, const Value& form, Key key,
+                           Time begin) {
+    const double amplitude = form["amplitude"].number(), period = form["period"].number();
+    offer_staggered(simulation, entries, form["rate"].number() / kSecond * (1 + amplitude), key, begin,
+                    [=, phases = key.with("phases")](ServiceId service, Time when) {
+                        const double sine = math::sine_of_turns(turns(phases, service, when, period));
+                        return (1 + amplitude * sine) / (1 + amplitude);
+                    });
+}
+
+// A random phase is looked at only when it matters: it has been drawn afresh since, or else is the same.
+void offer_staggered_bursts(Simulation& simulation, const Entries& entries, const Value& form, Key key,
+                            Time begin) {
+    struct Seen {
+        Time at = -1;
+        bool in_burst = false;
+    };
+    const double share = form["burst_share"].number(), factor = form["burst_factor"].number(),
+                 length = form["burst_length"].number();
+    const double peak = form["rate"].number() / kSecond * factor / (1 - share + share * factor);
+    const bool regular = form["burst_timing"].text() == "regular" || share == 1;
+    const Key phases = key.with("phases");
+    std::vector<Seen> seen(simulation.get<Services>().size());
+    const auto in_burst = [&](ServiceId service, Time when) {
+        if (regular) return turns(phases, service, when, length / share) >= 1 - share;
+        Seen& last = seen[service];
+        const double kept = last.at < 0 ? 0 : math::exp(-double(when - last.at) / (length * (1 - share)));
+        const double chance = kept * last.in_burst + (1 - kept) * share;
+        last = {when, phases.with(service).with(std::uint64_t(when)).uniform() <= chance};
+        return last.in_burst;
+    };
+    offer_staggered(simulation, entries, peak, key, begin,
+                    [&](ServiceId service, Time when) { return in_burst(service, when) ? 1 : 1 / factor; });
+}
+
 // Gives its end. Its requests have ids of their own, so the counted ones are the same after any warm-up.
 Time offer_warmup(Simulation& simulation, const Entries& entries, const Value& form, Key key) {
     if (!form.has("warmup_rate")) return 0;
@@ -221,6 +280,10 @@ void offer_synthetic(Simulation& simulation, const Value& arrivals, const Value&
     const Time begin = offer_warmup(simulation, entries, arrivals, key);
     if (process == "poisson") return offer_open(simulation, entries, poisson(rate, key), begin);
     if (process == "constant") return offer_open(simulation, entries, constant(per_second), begin);
+    if (arrivals["peaks"].text() == "staggered") {
+        const auto offer = process == "bursty" ? offer_staggered_bursts : offer_staggered_waves;
+        return offer(simulation, entries, arrivals, key, begin);
+    }
     if (process == "bursty") return offer_open(simulation, entries, Bursty(rate, arrivals, key), begin);
     offer_open(simulation, entries,
                diurnal(rate, arrivals["period"].integer(), arrivals["amplitude"].number(), key), begin);

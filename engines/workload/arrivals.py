@@ -9,6 +9,7 @@ from tailrace.engines.core.quantities import POSITIVE, Count, Duration, Number, 
 from tailrace.engines.core.settings import Alternatives, setting
 
 MOST_CLIENTS = 1_000_000
+_MOST_STAGGERED_PEAK = 1000  # over the mean rate; so many arrivals are drawn for each that is kept
 
 _SPELLINGS = BeforeValidator(
     lambda name: "closed_loop" if name in ("closed loop", "closed-loop", "closed") else name
@@ -20,8 +21,8 @@ class Arrivals(Alternatives):
     applies: ClassVar = {
         "poisson": ("rate",),
         "constant": ("rate",),
-        "bursty": ("rate", "burst_factor", "burst_share", "burst_length", "burst_timing"),
-        "diurnal": ("rate", "period", "amplitude"),
+        "bursty": ("rate", "burst_factor", "burst_share", "burst_length", "burst_timing", "peaks"),
+        "diurnal": ("rate", "period", "amplitude", "peaks"),
         "closed_loop": ("clients", "think"),
         "batch": (),
     }
@@ -44,6 +45,10 @@ class Arrivals(Alternatives):
     )
     period: Annotated[Duration, POSITIVE] = setting("1 d", "The time from one peak to the next.")
     amplitude: Share = setting("50%", "How far the peak lies above the mean rate.")
+    peaks: Literal["together", "staggered"] = setting(
+        "together",
+        "`staggered`: each service that requests enter by has its own bursts or wave, at a random phase.",
+    )
     clients: Count | None = setting(None, "How many clients there are.", ge=1, le=MOST_CLIENTS)
     think: TimeDistribution = setting("0 s", "How long a client waits before each request.")
 
@@ -66,4 +71,9 @@ class Arrivals(Alternatives):
         needed, example = ("clients", "100") if self.closed else ("rate", "100/s")
         if needed in self.in_force() and getattr(self, needed) is None:
             raise ValueError(f"{self.process} arrivals need `{needed}`, as in {needed}: {example}")
+        peak = self.burst_factor / (1 - self.burst_share + self.burst_share * self.burst_factor)
+        if self.process == "bursty" and self.peaks == "staggered" and peak > _MOST_STAGGERED_PEAK:
+            raise ValueError(
+                f"staggered bursts may reach {_MOST_STAGGERED_PEAK:,} times the mean rate at most"
+            )
         return self

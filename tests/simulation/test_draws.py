@@ -59,10 +59,10 @@ def test_the_mix_and_zipf_give_each_copy_its_share():
     assert shares == approx({"api": 1 / 4, "f#1": 6 / 11, "f#2": 3 / 11, "f#3": 2 / 11}, abs=0.006)
 
 
-def counts(arrivals, seconds):
+def counts(arrivals, seconds, **overrides):
     """Arrivals in each step of the time series, and the step in seconds."""
     document = one_service([compute(1e-6)], requests=None)
-    run = run_result(document, workload__arrivals=arrivals, workload__duration=f"{seconds} s")
+    run = run_result(document, workload__arrivals=arrivals, workload__duration=f"{seconds} s", **overrides)
     (busy,) = [each.values for each in run.series if each.description.name == "utilization.cpu"]
     return 16 * busy[:-1] * run.step_ns / 1000, run.step_ns / 1e9
 
@@ -112,3 +112,36 @@ def test_a_closed_loop_that_queues_may_warm_up_for_longer_than_it_would_run_unqu
     document = one_service([compute(1)], requests=100)
     metrics = cell(document, hardware__cores=1, workload={"arrivals": arrivals, "warmup": "51 s"}).metrics
     assert (metrics["requests.completed"], metrics["latency.mean_s"]) == (40, 10)
+
+
+def staggered(arrivals, copies, seconds):
+    """As `counts`, over so many services."""
+    return counts(arrivals | {"peaks": "staggered"}, seconds, workload__services__api__copies=copies)
+
+
+@pytest.mark.parametrize(
+    ("form", "spread"),
+    [
+        ({"process": "diurnal", "period": "60 s", "amplitude": "80%"}, 0.8 / math.sqrt(2)),
+        ({"process": "bursty", "burst_length": "15 s", "burst_timing": "regular"}, 8 * math.sqrt(3) / 12),
+    ],
+)
+def test_staggered_peaks_keep_their_shape_in_one_service_and_cancel_over_many(form, spread):
+    bursts = {"burst_factor": 9, "burst_share": "25%"} if form["process"] == "bursty" else {}
+    (one, step), (many, _) = (
+        staggered(form | bursts | {"rate": "300/s"}, copies, 240) for copies in (1, 400)
+    )
+    assert [one.mean(), many.mean()] == approx([300 * step] * 2, rel=0.02)
+    assert one.std() / one.mean() == approx(spread, rel=0.05)
+    assert many.std() / many.mean() < spread / 4
+
+
+def test_staggered_random_bursts_of_n_services_have_an_nth_of_the_extra_variance():
+    rate, factor, share, length = 300, 9, 0.25, 0.5
+    form = {"burst_factor": factor, "burst_share": share, "burst_length": f"{length} s"}
+    found, step = staggered({"process": "bursty", "rate": f"{rate}/s"} | form, 4, 480)
+    jump = rate / (1 - share + share * factor) * (factor - 1)
+    memory = length * (1 - share)
+    extra = 2 * share * (1 - share) * jump**2 * memory * (step - memory * (1 - math.exp(-step / memory)))
+    assert found.mean() == approx(rate * step, rel=0.08)
+    assert found.var() == approx(rate * step + extra / 4, rel=0.3)
