@@ -28,7 +28,8 @@ def background_services(
         groups.append(
             workload.defaults.model_dump(exclude=unread.service)
             | deployment(work, unread)
-            | {"name": name, "copies": 1, "zipf": 0, "replicas": None, "cores": None, "threads": work.threads}
+            | {"name": name, "copies": 1, "zipf": 0, "cores": None}
+            | {"replicas": work.replicas, "threads": work.threads}
             | {"steps": [step.for_engine({}, unread) for step in work.steps]}
         )
     return groups

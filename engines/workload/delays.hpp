@@ -19,6 +19,11 @@ public:
     explicit Delays(Simulation&) { buckets_[0].low = 0; }
 
     void leave_out(Cause cause);
+    Time own_time(std::span<const Time> ledger) const {
+        Time total = 0;
+        for (const Cause cause : own_) total += ledger[std::size_t(cause)];
+        return total;
+    }
     void add(Time latency, std::span<const Time> ledger) {
         Time delay = latency;
         for (const Cause cause : own_) delay -= ledger[std::size_t(cause)];

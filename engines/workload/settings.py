@@ -96,6 +96,9 @@ class _Background(Settings):
         1, "Threads over all nodes; each repeats the steps for ever.", ge=1, le=100_000, common=True
     )
     steps: list[Step] = setting(REQUIRED, "One round. It cannot call a service.", min_length=1, common=True)
+    replicas: _Replicas | None = setting(
+        None, "Its sandboxes, where replicas always run or are autoscaled; one on each node if not given."
+    )
     memory: SizeDistribution | None = setting(None, _MEMORY)
 
 

@@ -1,4 +1,4 @@
-"""Replicas whose number follows the load: Knative's and Kubernetes' autoscalers."""
+"""Replicas whose number follows the load: Knative's and Kubernetes' autoscalers, and one on the tail."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -11,6 +11,7 @@ from tailrace.engines.core.quantities import POSITIVE, SECOND, TIME, Count, Dura
 from tailrace.engines.core.settings import Settings, assumed, published, setting
 from tailrace.engines.platform.memory_needs import refuse_what_cannot_fit, standing_sandboxes
 from tailrace.engines.platform.sections import KEEP_ALIVE
+from tailrace.engines.platform.tail_limits import TAIL_LIMITS, Percentile
 
 _KNATIVE = published("Knative Serving, config-autoscaler")
 _KUBERNETES = published("Kubernetes, Horizontal Pod Autoscaling")
@@ -34,7 +35,7 @@ class _Bounded(Settings):
     min_replicas: Count = setting(
         0,
         "Replicas of each service that run from the beginning, and the fewest that are kept. "
-        "`cpu_target` keeps one at least.",
+        "`cpu_target` and `latency_target` keep one at least.",
         ge=0,
         le=10**6,
     )
@@ -106,6 +107,24 @@ class CpuTarget(_Bounded):
     )
 
 
+class LatencyTarget(_Bounded):
+    check_every: _Period = setting("1 s", "How often it decides.", assumed("a quick controller"))
+    tail_window: _Period = setting(
+        "5 s", "It scales out on the calls that ended within this time.", assumed("a quick controller")
+    )
+    tail_percentile: Percentile = setting("99%", "The percentile of a service's calls that it watches.")
+    scale_out_at: _Utilization = setting(
+        "90%", "It scales out above this share of the service's `tail_limit`.", assumed("a small margin")
+    )
+    scale_out_replicas: Count = setting(1, "Replicas that it adds at a time.", ge=1, le=10**6)
+    scale_in_at: _Utilization = setting(
+        "50%", "It gives up a replica at this share or below.", assumed("a wide margin")
+    )
+    scale_in_window: _Period = setting(
+        "5 min", "It scales in on the calls of so long a time with no change.", assumed("as in Kubernetes")
+    )
+
+
 class _Least(Settings):
     min_replicas: Count | None = setting(None, "Replaces `platform.keep_alive.min_replicas`.", ge=0, le=10**6)
 
@@ -154,6 +173,13 @@ def _check_cpu_target(section: Any, surroundings: Surroundings) -> None:
     _check_least(section, surroundings, 1)
 
 
+def _check_latency_target(section: Any, surroundings: Surroundings) -> None:
+    _whole_periods(section, "check_every", "tail_window")
+    if section.scale_in_at >= section.scale_out_at:
+        raise InputError("must be less than `scale_out_at`", path=(*_PATH, "scale_in_at"))
+    _check_least(section, surroundings, 1)
+
+
 _LEAST = Attributes(_Least)
 MECHANISMS = [
     Mechanism(
@@ -177,5 +203,16 @@ MECHANISMS = [
         needs=("sandboxes", "routing"),
         attributes=(_LEAST, Attributes(_Request)),
         prepare=_check_cpu_target,
+    ),
+    Mechanism(
+        "latency_target",
+        KEEP_ALIVE,
+        LatencyTarget,
+        policy="latency_target",
+        help="replicas follow the tail latency, from one up to the service's `replicas`.",
+        owns=("when sandboxes start and stop",),
+        needs=("sandboxes", "routing"),
+        attributes=(_LEAST, TAIL_LIMITS),
+        prepare=_check_latency_target,
     ),
 ]

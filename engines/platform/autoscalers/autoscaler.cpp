@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/scale_out.hpp"
+
 namespace tailrace {
 
 namespace {
@@ -26,12 +28,26 @@ Autoscaler::Autoscaler(Simulation& simulation, const Value& parameters, const Ru
             return std::max(group["min_replicas"].integer_or(usual), rules.fewest_replicas);
         });
     for (ServiceId id = 0; id < services_.size(); ++id) {
-        states_[id].least =
-            scaled(id) ? std::min(least[id], services_[id].replicas) : sandboxes_.nodes().size();
+        const std::int64_t most = services_[id].replicas;
+        states_[id].least = scaled(id)         ? std::min(least[id], most)
+                            : most == kNoLimit ? sandboxes_.nodes().size()
+                                               : most;
         scaled(id) ? begin_with(id, states_[id].least) : fix(id, states_[id].least);
         count(id, states_[id].least);
     }
     declare_metrics();
+    simulation.provide<ScaleOut>(
+        ScaleOut{[this](ServiceId service) { return growing(service); },
+                 [this](ServiceId service, Time kept_for) { return add_on_request(service, kept_for); }});
+}
+
+bool Autoscaler::add_on_request(ServiceId service, Time kept_for) {
+    const std::int64_t replicas = wanted(service) + 1;
+    if (!scaled(service) || bounded(service, replicas) < replicas) return false;
+    states_[service].promised = replicas;
+    states_[service].promised_until = simulation_.now() + kept_for;
+    resize(service, replicas);
+    return true;
 }
 
 std::int64_t Autoscaler::bounded(ServiceId service, std::int64_t count) const {
@@ -70,8 +86,11 @@ void Autoscaler::rouse(ServiceId service) {
 
 void Autoscaler::tick_all() {
     const auto number = std::size_t(simulation_.now() / period_);
-    std::erase_if(awake_,
-                  [&](ServiceId service) { return !(states_[service].awake = tick(service, number)); });
+    std::erase_if(awake_, [&](ServiceId service) {
+        State& state = states_[service];
+        if (simulation_.now() >= state.promised_until) state.promised = 0;
+        return !(state.awake = tick(service, number) || state.promised > 0);
+    });
     if (!awake_.empty()) simulation_.kernel.timers.arm(clock_, simulation_.now() + period_);
 }
 

@@ -1,6 +1,7 @@
 // What the autoscalers share: bounds, a clock that ticks only for the services that are awake, and metrics.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 #include <vector>
@@ -41,9 +42,12 @@ protected:
     // Calls `resize`, and says whether another tick could change anything before the service is next woken.
     virtual bool tick(ServiceId service, std::size_t number) = 0;
 
-    // Background work is not scaled: it has a replica on each node.
+    // Background work is not scaled: it has its `replicas`, or one on each node.
     bool scaled(ServiceId service) const { return scaled_[service]; }
-    std::int64_t least(ServiceId service) const { return states_[service].least; }
+    std::int64_t least(ServiceId service) const {
+        return std::max(states_[service].least, states_[service].promised);
+    }
+    bool growing(ServiceId service) const { return wanted(service) > ready(service); }
     std::int64_t bounded(ServiceId service, std::int64_t count) const;
     void resize(ServiceId service, std::int64_t count);
     void start_from_zero(const Strand& strand);
@@ -63,9 +67,12 @@ protected:
 private:
     struct State {
         std::int64_t least = 0, peak = 0;
+        std::int64_t promised = 0;  // to another mechanism, through `ScaleOut`
+        Time promised_until = 0;
         bool awake = false;
     };
 
+    bool add_on_request(ServiceId service, Time kept_for);
     void rouse(ServiceId service);
     void tick_all();
     void count(ServiceId service, std::int64_t replicas);
