@@ -4,12 +4,25 @@
 
 namespace tailrace {
 
+inline Time Core::length() const {
+    Time length = speed_ == 1 ? holder->amount : to_time(double(holder->amount) / speed_);
+    for (const Stall& each : stalls_) length = std::min(length + each.time, kEndOfTime);
+    return length;
+}
+
 void Core::run() {
     holder->park_with_claim(*this, holder->working);
     started_ = timers_.now();
-    Time length = speed_ == 1 ? holder->amount : to_time(double(holder->amount) / speed_);
-    for (const Stall& each : stalls_) length = std::min(length + each.time, kEndOfTime);
-    timers_.arm(*this, started_ + length);
+    timers_.arm(*this, started_ + length());
+}
+
+// Detours are counted after the fact, so a segment that is cut short pays for none that lay ahead.
+[[gnu::noinline]] bool Core::put_off_by_detours() {
+    count_detours();
+    const Time end = started_ + length();
+    if (end <= timers_.now()) return false;
+    timers_.arm(*this, end + detours->left(*this));
+    return true;
 }
 
 Time Core::stalls_end() const {
@@ -20,6 +33,8 @@ Time Core::stalls_end() const {
 
 void Core::fire() {
     prefetch(holder);
+    if (detours && put_off_by_detours()) [[unlikely]]
+        return;
     settled_in_ = true;
     holder->amount = 0;
     holder->wake();
@@ -41,7 +56,14 @@ void Core::retime(double speed) {
     if (was_running) run();
 }
 
+void Core::cut_short() {
+    settle();
+    holder->amount = 0;
+    run();
+}
+
 void Core::settle() {
+    if (detours) count_detours();
     timers_.cancel(*this);
     holder->unblock();
     const Time worked = settle_stalls();

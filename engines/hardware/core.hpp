@@ -8,6 +8,18 @@
 
 namespace tailrace {
 
+// The seam that takes running cores from their holders for a moment, unseen by the scheduler.
+class Detours {
+public:
+    // Charges the holder for what they took from `since` until now, and gives that. No time is taken twice.
+    virtual Time take(const Core& core, Time since) = 0;
+    // What is left of those that are under way, right after `take`.
+    virtual Time left(const Core& core) = 0;
+
+protected:
+    ~Detours() = default;
+};
+
 class Core final : public Link<>, private Timer, private Blocker {
 public:
     Core(Timers& timers, double speed, NodeId of_node, std::uint32_t in_node)
@@ -17,6 +29,7 @@ public:
     const std::uint32_t index;  // within the node
     Strand* holder = nullptr;   // it may hold the core without computing
     bool resting = false;       // among the `IdleCores`; one with no holder may be on its way there
+    Detours* detours = nullptr;
 
     // Adds to the segment that `run` starts next.
     void stall(Cause cause, Time time) { stalls_.push_back({cause, time}); }
@@ -27,6 +40,10 @@ public:
     void stop();
     // Work done for each nanosecond. A running segment goes on at the new speed.
     void retime(double speed);
+    // A running segment ends with its stalls: the rest of its work is dropped.
+    void cut_short();
+    // Charges a running segment for its `detours` so far. It then counts as having begun so much later.
+    void count_detours() { started_ += detours->take(*this, started_); }
 
     bool running() const { return armed(); }
     // It is running, and past the stalls of its segment.
@@ -49,6 +66,8 @@ private:
         Time time;
     };
 
+    Time length() const;
+    bool put_off_by_detours();
     void settle();
     Time settle_stalls();
     void fire() override;
