@@ -3,14 +3,19 @@
 from typing import Any
 
 from tailrace.engines.core import catalogue
-from tailrace.engines.core.errors import InputError
-from tailrace.engines.core.mechanisms import PeakWatts
+from tailrace.engines.core.errors import InputError, KeyPath
+from tailrace.engines.core.mechanisms import PeakWatts, Surroundings
+from tailrace.engines.hardware.frequencies import levels
 
 _BUDGET = ("hardware", "power", "budget")
+_MOST_METERED_CORES = 250_000
 
 
 def peak_watts(hardware: Any) -> PeakWatts:
     parts = [each.mechanism.peak_watts(each.settings) for each in catalogue.chosen({"hardware": hardware})]
+    if hardware.frequency.enabled:
+        power, top = hardware.power, levels(hardware)[-1]
+        parts.append(PeakWatts(0, power.core_idle * (top.idle - 1) + power.core_active * (top.active - 1)))
     return PeakWatts(sum(part.per_node for part in parts), sum(part.per_core for part in parts))
 
 
@@ -28,3 +33,10 @@ def cores_in_force(hardware: Any, most_cores: int) -> int:
     if spare * hardware.nodes >= (most_cores + 1) * peak.per_core:
         raise InputError(f"the budget would buy more than the limit of {most_cores:,} cores", path=_BUDGET)
     return int(spare / peak.per_core / group) * int(group)
+
+
+def check_cores_are_few(surroundings: Surroundings, path: KeyPath) -> None:
+    """For a mechanism that uses `NodeDraw`, which keeps the energy of every core, used or not."""
+    if (cores := surroundings.hardware.nodes * surroundings.cores) > _MOST_METERED_CORES:
+        cause = f"follows at most {_MOST_METERED_CORES:,} cores, and the machine has {cores:,}"
+        raise InputError(cause, path=path)

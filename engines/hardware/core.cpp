@@ -51,7 +51,11 @@ void Core::stop() {
 
 void Core::retime(double speed) {
     const bool was_running = running();
-    if (was_running) settle();
+    if (was_running) {
+        settled_in_ |= working();
+        settle();
+        std::erase_if(stalls_, [](const Stall& each) { return each.time == 0; });
+    }
     speed_ = speed;
     if (was_running) run();
 }

@@ -8,4 +8,10 @@ struct CorePower {
     double idle, active;
 };
 
+// The whole of `hardware.power`, at the nominal clock.
+struct RatedPower {
+    double node_idle;
+    CorePower core;
+};
+
 }  // namespace tailrace

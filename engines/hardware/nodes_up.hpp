@@ -10,7 +10,13 @@ struct NodesUp {
         meter.add(simulation.get<Machine>().nodes, 0);
     }
 
+    void set(NodeId node, bool up, Time now) {
+        meter.add(up ? 1 : -1, now);
+        for (const auto& observer : observers) observer(node, up);
+    }
+
     Meter& meter;
+    std::vector<std::function<void(NodeId, bool up)>> observers;
 };
 
 }  // namespace tailrace

@@ -1,4 +1,5 @@
 #include "hardware/core_power.hpp"
+#include "hardware/node_draw.hpp"
 #include "hardware/nodes_up.hpp"
 
 namespace tailrace {
@@ -11,16 +12,22 @@ void declare_components(Simulation& simulation, double node_idle) {
     const Meter& nodes_up = simulation.get<NodesUp>().meter;
     measures.power("node_idle", "Idle nodes", "What the nodes draw whether or not they work.", nodes_up,
                    node_idle, Measures::Draw::kAlways);
+    const NodeDraw* varying = simulation.find<NodeDraw>();
     if (core.idle > 0) {
-        measures.power("core_idle", "Idle cores", "What the cores draw whether or not they work.", nodes_up,
-                       core.idle * machine.cores_per_node, Measures::Draw::kAlways);
+        measures.power("core_idle", "Idle cores", "What the cores draw whether or not they work.",
+                       varying ? varying->idle_cores() : nodes_up,
+                       core.idle * (varying ? NodeDraw::kPart : machine.cores_per_node),
+                       Measures::Draw::kAlways);
     }
-    measures.power("core_active", "Busy cores", "What busy cores add.", machine.busy_cores(), core.active,
-                   Measures::Draw::kWhenBusy);
+    measures.power("core_active", "Busy cores", "What busy cores add.",
+                   varying ? varying->active_cores() : machine.busy_cores(),
+                   core.active * (varying ? NodeDraw::kPart : 1), Measures::Draw::kWhenBusy);
 }
 
 const Registration kRegistration("power", [](Simulation& simulation, const Value& parameters) {
-    simulation.provide<CorePower>(parameters["core_idle"].number(), parameters["core_active"].number());
+    const CorePower core{parameters["core_idle"].number(), parameters["core_active"].number()};
+    simulation.provide<CorePower>(core);
+    simulation.provide<RatedPower>(RatedPower{parameters["node_idle"].number(), core});
     simulation.when_installed([&] { declare_components(simulation, parameters["node_idle"].number()); });
     simulation.measures.metric(
         {"power.peak_w", "Peak power", "W", "What all nodes would draw with every core and device busy.",

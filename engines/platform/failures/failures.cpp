@@ -11,12 +11,12 @@ public:
     Outages(Simulation& simulation, const Value::List& changes)
         : simulation_(simulation),
           sandboxes_(simulation.get<Sandboxes>()),
-          nodes_up_(simulation.get<NodesUp>().meter) {
+          nodes_up_(simulation.get<NodesUp>()) {
         for (const Value& each : changes)
             changes_.push_back({each["at"].integer(), NodeId(each["node"].integer()), each["down"].flag()});
         sandboxes_.watch();
         simulation.measures.series({"nodes_up", "Nodes up", "", "Nodes that are not down.", Better::kHigher},
-                                   nodes_up_);
+                                   nodes_up_.meter);
         arm();
     }
 
@@ -34,7 +34,7 @@ private:
     void apply_due() {
         for (; next_ < changes_.size() && changes_[next_].at == simulation_.now(); ++next_) {
             const auto [at, node, down] = changes_[next_];
-            nodes_up_.add(down ? -1 : 1, at);
+            nodes_up_.set(node, !down, at);
             sandboxes_.set_up(node, !down);
         }
         arm();
@@ -42,7 +42,7 @@ private:
 
     Simulation& simulation_;
     Sandboxes& sandboxes_;
-    Meter& nodes_up_;
+    NodesUp& nodes_up_;
     std::vector<Change> changes_;
     std::size_t next_ = 0;
     CallbackTimer timer_{[this] { apply_due(); }};  // no daemon: calls may wait for a node to come back
