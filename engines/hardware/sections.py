@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, StrictBool
 
-from tailrace.engines.core.mechanisms import Section
+from tailrace.engines.core.errors import InputError
+from tailrace.engines.core.mechanisms import Section, Surroundings
 from tailrace.engines.core.quantities import Duration
 from tailrace.engines.core.settings import Settings, setting
 
@@ -34,3 +35,13 @@ class SlicesAndStealing(Settings):
         "Work that has had a core this long gives it up if other work waits. No pre-emption if not given.",
     )
     stealing: StrictBool = setting(False, "Whether an idle core takes work from another queue of its node.")
+
+
+def whole_node(_: object, surroundings: Surroundings) -> None:
+    """Prepares a scheduler that knows no domains."""
+    hardware = surroundings.hardware
+    if hardware.domains.policy != "node":
+        cause = f"the `{hardware.scheduler.policy}` scheduler has one queue for the whole node"
+        raise InputError(
+            f"{cause}; set hardware.scheduler.policy to queues", path=("hardware", "domains", "policy")
+        )

@@ -5,7 +5,7 @@ from tailrace.engines.core.mechanisms import Mechanism, Section, Surroundings
 
 
 def _needs_a_shared_queue(_: object, surroundings: Surroundings) -> None:
-    if (policy := surroundings.hardware.scheduler.policy) not in ("fifo", "queues"):
+    if (policy := surroundings.hardware.scheduler.policy) not in ("fifo", "queues", "fair"):
         cause = (
             f"the `{policy}` scheduler chooses the core itself, so a platform cannot pin work; "
             "switch this off, or set hardware.scheduler.policy to queues"
