@@ -133,6 +133,7 @@ class Calibrated:
     queueing: list[float]
     unexplained: list[float]  # queueing in the replay for which the recorded times have no room
     settled: bool
+    cpu_growth: dict[str, float] = field(default_factory=dict)  # by name, where a second load was measured
 
 
 @dataclass(frozen=True)

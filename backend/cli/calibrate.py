@@ -29,26 +29,31 @@ if TYPE_CHECKING:
     from tailrace.backend.client import Client
 
 
+def measured_use(cpu: Sequence[str], other_load: float | None, other_cpu: Sequence[str]) -> dict[str, Any]:
+    """The flags, as keys of `search`."""
+    return {
+        "cpu": _pairs(cpu, "--cpu"),
+        "other_load": other_load,
+        "other_cpu": _pairs(other_cpu, "--other-cpu") or None,
+    }
+
+
 def calibrate_baseline(
-    client: "Client", source: Path, cpu: Sequence[str], output: Path | None, *, as_json: bool
+    client: "Client", source: Path, measured: dict[str, Any], output: Path | None, *, as_json: bool
 ) -> int:
     """Gives the exit status."""
-    spec, used = read_spec(source, []), _pairs(cpu)
+    spec = read_spec(source, [])
     if output:
         check_output(output)
         if output.exists() and any(map(output.samefile, _files_of(spec.file))):
             raise InputError("the calibrated document needs this file; give another name", file=str(output))
     check = client.check(spec)
-    changes = _to_the_baseline(check, used)
+    changes = _to_the_baseline(check, measured)
     overrides = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in changes.items()]
     try:
         experiment, results = client.run(replace(spec, overrides=overrides), 0, use_cache=True)
     except InputError as error:
-        # A server gives the path as one key.
-        flags = {f"search.cpu.{name}": (name,) for name in used} | {"search.cpu": ()}
-        if not used or (path := flags.get(dotted(error.path))) is None:
-            raise
-        raise InputError(error.cause, file="--cpu", path=path) from None
+        raise _at_its_flag(error, measured) from None
     if status := exit_status(experiment, results):
         return status
     if output:
@@ -70,14 +75,24 @@ def calibrate_baseline(
     return 0
 
 
-def _pairs(cpu: Sequence[str]) -> dict[str, str]:
+def _at_its_flag(error: InputError, measured: dict[str, Any]) -> InputError:
+    """A server gives the path as one key."""
+    for key, given in measured.items() if any(measured.values()) else ():
+        names = given if isinstance(given, dict) else ()
+        paths = {f"search.{key}.{name}": (name,) for name in names} | {f"search.{key}": ()}
+        if (path := paths.get(dotted(error.path))) is not None:
+            return InputError(error.cause, file=f"--{key.replace('_', '-')}", path=path)
+    return error
+
+
+def _pairs(cpu: Sequence[str], flag: str) -> dict[str, str]:
     used = {}
     for pair in cpu:
         name, equals, cores = pair.rpartition("=")
         if not equals:
-            raise InputError(f"{quoted(pair)} is not SERVICE=CORES", file="--cpu")
+            raise InputError(f"{quoted(pair)} is not SERVICE=CORES", file=flag)
         if name in used:
-            raise InputError(f"{quoted(name)} is given twice", file="--cpu")
+            raise InputError(f"{quoted(name)} is given twice", file=flag)
         used[name] = cores
     return used
 
@@ -108,7 +123,7 @@ def _document(check: Check) -> dict[str, Any]:
     return check.document
 
 
-def _to_the_baseline(check: Check, cpu: dict[str, str]) -> dict[str, Any]:
+def _to_the_baseline(check: Check, measured: dict[str, Any]) -> dict[str, Any]:
     """The first variant, without whatever the document asks about it. A variant's keys go over all others."""
     first, *others = check.variants
     as_recorded: dict[str, Any] = {"slo": None, "workload.load": 1}
@@ -126,7 +141,7 @@ def _to_the_baseline(check: Check, cpu: dict[str, str]) -> dict[str, Any]:
     return {
         "name": f"Calibration for {check.name}"[:200],
         "description": "",
-        "search": {"goal": "calibration", "cpu": cpu},
+        "search": {"goal": "calibration"} | {key: each for key, each in measured.items() if each is not None},
         "variants": {first: as_recorded} | dict.fromkeys(others),
     } | {key: None for key in ("sweep", "expect") if check.document.get(key)}
 

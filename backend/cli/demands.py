@@ -25,6 +25,8 @@ def print_demands(out: Console, results: Results) -> None:
         "Queueing": [format_value(each.queueing_s, "s") for each in rows],
         "Utilization": [format_value(each.utilization, "share") for each in rows],
     }
+    if any(each.cpu_growth for each in rows):
+        columns["CPU growth"] = [format_value(each.cpu_growth, "") for each in rows]
     out.print()
     out.print(plain("Calibration: calls for each request, and the time of one call", "bold underline"))
     print_table(out, names, columns, beside={})

@@ -69,6 +69,13 @@ def calibrate(
         list[str] | None,
         Option(metavar="SERVICE=CORES", help="Its mean use then, as in 0.25, 25% or 250m; may be repeated."),
     ] = None,
+    other_load: Annotated[
+        float | None, Option(metavar="TIMES", help="The traffic at another time, over the recorded traffic.")
+    ] = None,
+    other_cpu: Annotated[
+        list[str] | None,
+        Option(metavar="SERVICE=CORES", help="Its mean use at that load, which tells how the use grows."),
+    ] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="SPEC with the times that were found.")
     ] = None,
@@ -78,7 +85,8 @@ def calibrate(
 ) -> None:
     """Tell each traced service's CPU time from its waiting and its queueing."""
     with connect(server, computing=True, jobs=jobs) as client:
-        from tailrace.backend.cli.calibrate import calibrate_baseline
+        from tailrace.backend.cli.calibrate import calibrate_baseline, measured_use
 
-        status = calibrate_baseline(client, spec, cpu or [], output, as_json=as_json)
+        measured = measured_use(cpu or [], other_load, other_cpu or [])
+        status = calibrate_baseline(client, spec, measured, output, as_json=as_json)
     raise Exit(status)

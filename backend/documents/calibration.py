@@ -1,14 +1,17 @@
 """Whether a cell can be the deployment that recorded its trace."""
 
+import math
 from typing import Any
 
 from tailrace.backend.documents.goals import Search, Slo
 from tailrace.engines.cell import Cell, CompiledCell
 from tailrace.engines.core.errors import InputError, KeyPath
 from tailrace.engines.workload.compiled import require_service
+from tailrace.engines.workload.settings import LEAST_CPU_GROWTH, MOST_CPU_GROWTH
 from tailrace.engines.workload.traces.info import StoredTrace
 
 _MOST_SERVICES = 2000
+_LEAST_LOAD_RATIO = 1.5
 _TRACE = ("workload", "trace")
 
 
@@ -16,7 +19,7 @@ def calibration_goal(
     search: Search, cell: Cell, compiled: CompiledCell, trace: StoredTrace | None, slo: Slo
 ) -> dict[str, Any]:
     if search.for_capacity:
-        raise InputError("is for the goal `calibration`", path=("search", "cpu"))
+        raise InputError("is for the goal `calibration`", path=("search", search.measurements[0]))
     if trace is None:
         raise InputError("a calibration needs a `trace`", path=("workload",))
     if trace.info.drawn:
@@ -33,7 +36,33 @@ def calibration_goal(
     _refuse_changes(cell)
     cpu = search.cpu or {}
     _check_cpu(cpu, cell, compiled.engine_input["machine"], set(trace.info.service_names))
-    return {"cpu": cpu}
+    return {"cpu": cpu, "cpu_growth": _cpu_growth(search, cpu, set(trace.info.service_names))}
+
+
+def _cpu_growth(search: Search, cpu: dict[str, float], known: set[str]) -> dict[str, float]:
+    """The power of the load that goes through both measurements."""
+    load, others = search.other_load, search.other_cpu or {}
+    if load is None:
+        if others:
+            raise InputError("is missing: say at what traffic that use was", path=("search", "other_load"))
+        return {}
+    if not others:
+        raise InputError("is missing: give a service's use at that load", path=("search", "other_cpu"))
+    if max(load, 1 / load) < _LEAST_LOAD_RATIO:
+        cause = f"must be {_LEAST_LOAD_RATIO} times the recorded traffic or more, or as much less"
+        raise InputError(f"{cause}; so near to it, noise would set the growth", path=("search", "other_load"))
+    growth = {}
+    for name, used in others.items():
+        path = ("search", "other_cpu", name)
+        require_service(name, known, path)
+        if not cpu.get(name):
+            raise InputError("needs the service's CPU use during the recording too, above 0", path=path)
+        growth[name] = round(math.log(used / cpu[name], load), 3) if used else math.nan
+        if not LEAST_CPU_GROWTH <= growth[name] <= MOST_CPU_GROWTH:
+            low, high = sorted(cpu[name] * load**power for power in (LEAST_CPU_GROWTH, MOST_CPU_GROWTH))
+            cause = f"{used:g} cores at {load:g} times the traffic do not go with {cpu[name]:g} as recorded"
+            raise InputError(f"{cause}; from {low:.3g} to {high:.3g} would", path=path)
+    return growth
 
 
 def _refuse_changes(cell: Cell) -> None:

@@ -85,6 +85,21 @@ class Search(BaseModel):
         description="For a calibration: the mean cores that a service used while the trace was recorded, "
         "over all its replicas. 0.25, 25% and 250m are the same.",
     )
+    other_load: float | None = Field(
+        None,
+        description="For a calibration: the traffic at another time, such as the night or the peak, as a "
+        "multiple of the recorded traffic.",
+        gt=0,
+        le=10**6,
+    )
+    other_cpu: dict[str, _BusyCores] | None = Field(
+        None, description="The mean cores that a service used at `other_load`. That gives its `cpu_growth`."
+    )
+
+    @property
+    def measurements(self) -> list[str]:
+        """The keys that are given, of those that only a calibration takes."""
+        return [key for key in ("cpu", "other_load", "other_cpu") if getattr(self, key) is not None]
 
     @property
     def for_capacity(self) -> bool:

@@ -144,7 +144,7 @@ def _planned(grid: Grid, draft: _Draft, names: TraceNames, seeds: list[int]) -> 
         played = replayed(names, draft.tree, cell.workload)
         cell, trace = cell.model_copy(update={"workload": played.workload}), played.trace
         compiled = compile_cell(cell, trace, slo.on_the_tail())
-        if draft.search and (draft.search.cpu is not None or not draft.search.for_capacity):
+        if draft.search and (draft.search.measurements or not draft.search.for_capacity):
             goal = calibration_goal(draft.search, cell, compiled, trace, slo)
         else:
             goal = _goal(slo, compiled.closed_loop, trace, searched=draft.search is not None)

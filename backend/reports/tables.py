@@ -132,6 +132,8 @@ def calibration(view: View, marks: Marks) -> Iterator[Table]:
         times("Queueing", "queueing_s", "queueing_interval"),
         grid.words("CPU use", ["given" if each.cpu_measured else "unknown" for each in found]),
     ]
+    if any(each.cpu_growth for each in found):
+        columns.append(grid.numbers("CPU growth", "", [each.cpu_growth for each in found], ""))
     cut = f" {len(rows)} of {len(every):,} rows; the JSON has all." if len(rows) < len(every) else ""
     names = [text_column("Service", [each.name for each in found])]
     yield from grid.tables("The time of one call", columns, f"{shown(view.where())}Means.{cut}", names=names)

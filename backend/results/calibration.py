@@ -45,7 +45,9 @@ def service_demands(sample: Sample, services: ServiceColumns) -> list[ServiceDem
             utilization=utilization[place],
             cpu_time_interval=None if first.cpu_measured[place] else _interval(cpu_time[:, place]),
             queueing_interval=_interval(queueing[:, place]),
-            settings={"cpu_time": _written(cpu_time_s), "recorded_queueing": _written(queueing_s)},
+            cpu_growth=(growth := first.cpu_growth.get(name)),
+            settings={"cpu_time": _written(cpu_time_s), "recorded_queueing": _written(queueing_s)}
+            | ({} if growth is None else {"cpu_growth": growth}),
         )
         for place, name in enumerate(services.names[: len(first.recorded)])
     ]

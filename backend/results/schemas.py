@@ -51,7 +51,8 @@ class ServiceDemand(BaseModel):
     utilization: float
     cpu_time_interval: tuple[float, float] | None
     queueing_interval: tuple[float, float] | None
-    settings: dict[str, str] = Field(description="These times for `workload.services.NAME`.")
+    cpu_growth: float | None = Field(None, description="The power of the load by which its CPU use grows.")
+    settings: dict[str, str | float] = Field(description="These times for `workload.services.NAME`.")
 
 
 class CellResult(BaseModel):

@@ -24,7 +24,7 @@ def pursue(
         from tailrace.engines.goals.calibration import CalibrationSearch  # Arrow is slow to load
 
         calibrated, data = CalibrationSearch(trials, trace_path, goal["cpu"]).run()
-        return extended(data, {"calibrated": asdict(calibrated)})
+        return extended(data, {"calibrated": asdict(calibrated) | {"cpu_growth": goal.get("cpu_growth", {})}})
     search = goal["search"]
     trials.still_to_come = 3 * goal["unloaded"] + (USUAL_PROBES if search else 1)
     unloaded_s = unloaded_latency_s(trials) if goal["unloaded"] else 0.0

@@ -18,6 +18,7 @@ MOST_REQUESTS = 100_000_000_000
 MOST_SERVICES = 1_000_000
 DEFAULT_REQUESTS = 100_000
 DEMAND_KEYS = ("cpu_time", "recorded_queueing")
+LEAST_CPU_GROWTH, MOST_CPU_GROWTH = 0.25, 2
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,13 @@ class _Service(Settings):
     )
     recorded_queueing: Duration | None = setting(
         None, "For a traced service: the mean queueing that a recorded call holds, which is taken out."
+    )
+    cpu_growth: Number | None = setting(
+        None,
+        "For a traced service: its CPU use grows as `load` to this power, which is 1 if not given.",
+        plausible=1.1,
+        ge=LEAST_CPU_GROWTH,
+        le=MOST_CPU_GROWTH,
     )
     speed: _Speed | None = setting(None, _SPEED)
     memory: SizeDistribution | None = setting(None, _MEMORY)

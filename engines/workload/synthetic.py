@@ -38,7 +38,7 @@ def compile_synthetic(workload: Workload, unread: Unread) -> CompiledWorkload:
         raise InputError("give a `trace`, or `arrivals` and `services`", path=("workload",))
     if workload.sampled is not None:
         raise InputError("only a trace is sampled; `load` scales arrivals", path=("workload", "sampled"))
-    for (name, service), key in product(services.items(), DEMAND_KEYS):
+    for (name, service), key in product(services.items(), (*DEMAND_KEYS, "cpu_growth")):
         if getattr(service, key) is not None:
             cause = "is for a traced service; this one's steps give its times"
             raise InputError(cause, path=("workload", "services", name, key))

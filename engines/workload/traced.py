@@ -14,7 +14,7 @@ from tailrace.engines.workload.compiled import (
     programs_draw,
     require_service,
 )
-from tailrace.engines.workload.settings import DEMAND_KEYS, MOST_REQUESTS, Warmup, Workload
+from tailrace.engines.workload.settings import DEMAND_KEYS, MOST_REQUESTS, Service, Warmup, Workload
 from tailrace.engines.workload.traces.info import TraceInfo
 from tailrace.engines.workload.traces.unseparated import unless_stated
 
@@ -41,7 +41,7 @@ def compile_traced(workload: Workload, trace: TraceInfo, unread: Unread) -> Comp
             "services": {
                 name: own
                 for name, service in workload.services.items()
-                if (own := deployment(service, unread))
+                if (own := deployment(service, unread) | _at_this_load(service, workload))
             },
             "background": background_services(workload, trace.service_names, unread),
             **_demands(workload, trace),
@@ -70,6 +70,13 @@ def _refuse_what_the_trace_gives(workload: Workload, trace: TraceInfo) -> None:
         for key in ("steps", "copies", "zipf"):
             if getattr(service, key) is not None:
                 raise InputError(f"a traced service cannot take `{key}`", path=(*path, key))
+
+
+def _at_this_load(service: Service, workload: Workload) -> dict[str, float]:
+    if service.cpu_growth is None:
+        return {}
+    cheaper = float(f"{workload.load ** (1 - service.cpu_growth):.6g}")  # libraries differ in the last bit
+    return {"speed": (service.speed or workload.defaults.speed) * cheaper}
 
 
 def _demands(workload: Workload, trace: TraceInfo) -> dict[str, Any]:

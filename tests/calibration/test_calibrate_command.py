@@ -8,7 +8,7 @@ from fitting.recordings import call, jaeger
 
 from tailrace.backend.advice.schemas import RankQuestion
 from tailrace.backend.calibration.document import calibrated_document
-from tailrace.backend.cli.calibrate import calibrate_baseline
+from tailrace.backend.cli.calibrate import calibrate_baseline, measured_use
 from tailrace.backend.client.local import Local
 from tailrace.backend.client.spec import read_spec
 from tailrace.backend.errors import ConflictError, NotFoundError
@@ -47,8 +47,9 @@ def today(tmp_path):
 
 @pytest.fixture
 def calibrate(client, capsys):
-    def results(file, *cpu, output=None):
-        assert calibrate_baseline(client, file, cpu, output, as_json=True) == 0
+    def results(file, *cpu, output=None, other_load=None, other_cpu=()):
+        measured = measured_use(cpu, other_load, other_cpu)
+        assert calibrate_baseline(client, file, measured, output, as_json=True) == 0
         return json.loads(capsys.readouterr().out)
 
     return results
@@ -134,3 +135,32 @@ def test_a_replay_that_is_far_off_casts_doubt_on_the_deployment(today, calibrate
     """Calls of 10 ms, ten times a second, cannot have kept half a core busy."""
     (error,) = calibrate(today(), f"{NAME}=0.5")["replay_errors"]
     assert "Check the replicas" in error["note"]
+
+
+def test_the_use_at_a_second_load_sets_the_use_at_any(client, today, calibrate):
+    """Twice the use at four times the traffic is a square root."""
+    file = today()
+    output = file.parent / "calibrated.yaml"
+    results = calibrate(file, f"{NAME}=4%", other_load=4, other_cpu=[f"{NAME}=8%"], output=output)
+    assert results["cells"][0]["calibration"][0]["cpu_growth"] == 0.5
+    assert "cpu_growth: 0.5" in calibrated_document(client.store, results["id"], 0)
+    _, asked = client.run(read_spec(output, ["workload.load=9"]), 0, use_cache=True)
+    assert asked.cells[0].metrics["utilization.cpu"] == pytest.approx(0.12 / 4, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("cpu", "load", "other", "message"),
+    [
+        ("4%", None, "8%", "--other-load.*is missing"),
+        ("4%", 2, None, "--other-cpu.*is missing"),
+        ("4%", 0.9, "3%", "--other-load.*noise"),
+        ("4%", -1, "3%", "--other-load.*0"),
+        ("4%", 2, "0", "--other-cpu.*from 0.0476 to 0.16 would"),
+        ("4%", 2, "2%", "--other-cpu.*from 0.0476 to 0.16 would"),
+        (None, 2, "8%", "--other-cpu.*during the recording too"),
+    ],
+)
+def test_a_second_load_that_cannot_give_a_growth_is_refused(today, calibrate, cpu, load, other, message):
+    given, others = ([f"{NAME}={each}"] if each else [] for each in (cpu, other))
+    with pytest.raises(InputError, match=message):
+        calibrate(today(), *given, other_load=load, other_cpu=others)

@@ -11,13 +11,6 @@ from pathlib import Path
 from live.services import SAMPLED
 
 PERCENTILES = (50, 99)
-_DEPLOYMENT = f"""\
-hardware: {{base: server-40, cores: 1}}
-workload:
-  trace: spans
-  sampled: {SAMPLED:.0%}
-  defaults: {{replicas: 1, cores: 1}}
-"""
 
 
 @dataclass(frozen=True)
@@ -41,10 +34,20 @@ class Recording:
         done = subprocess.run(command, cwd=self.folder, env=settings, stdout=subprocess.PIPE, check=True)
         return json.loads(done.stdout)
 
-    def calibrate(self):
-        (self.folder / "today.yaml").write_text(_DEPLOYMENT)
-        used = [f"--cpu={name}={cores:.5f}" for name, cores in self.cpu.items()]
-        return self.tailrace("calibrate", "today.yaml", *used, "-o", "calibrated.yaml")
+    def deployment(self, hardware="linux-server"):
+        """Gives the name of the document."""
+        workload = {"trace": "spans", "sampled": f"{SAMPLED:.0%}", "defaults": {"replicas": 1, "cores": 1}}
+        document = {"hardware": {"base": hardware, "cores": 1}, "workload": workload}
+        (self.folder / f"{hardware}.json").write_text(json.dumps(document))
+        return f"{hardware}.json"
+
+    def calibrate(self, output="calibrated.yaml", hardware="linux-server", other=None):
+        """Of an `other` recording, only the load and the CPU use are read."""
+        flags = [f"--cpu={name}={cores:.5f}" for name, cores in self.cpu.items()]
+        if other:
+            flags += [f"--other-cpu={name}={cores:.5f}" for name, cores in other.cpu.items()]
+            flags.append(f"--other-load={other.load / self.load}")
+        return self.tailrace("calibrate", self.deployment(hardware), *flags, "-o", output)
 
     def question(self, base, conditions, replications):
         """Gives the name of the document."""

@@ -5,7 +5,7 @@ from statistics import median
 
 from live.predicting import PERCENTILES
 
-METHODS = ("Tailrace", "Uncalibrated", "M/M/1")
+METHODS = ("Tailrace", "Two loads", "In turns", "Uncalibrated", "M/M/1")
 
 
 def median_errors(method, predicted, measured):

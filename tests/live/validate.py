@@ -38,13 +38,18 @@ def record(folder, load, rate, seconds):
         return Recording(folder, load, rate, drive(ports, rate, seconds, folder / "spans").cpu)
 
 
-def predict(recording):
+def predict(recording, other):
+    """The aims are for the first method, which knows nothing of the `other` recording."""
     (calibration,) = recording.calibrate()["cells"]
+    recording.calibrate("two-loads.yaml", other=other)
+    recording.calibrate("in-turns.yaml", hardware="server-40")
     return {
         "cpu": recording.cpu,
         "calibration": calibration["calibration"],
         "Tailrace": recording.simulated("calibrated.yaml", CONDITIONS),
-        "Uncalibrated": recording.simulated("today.yaml", CONDITIONS),
+        "Two loads": recording.simulated("two-loads.yaml", CONDITIONS),
+        "In turns": recording.simulated("in-turns.yaml", CONDITIONS),
+        "Uncalibrated": recording.simulated(recording.deployment(), CONDITIONS),
         "M/M/1": recording.by_formula(CONDITIONS),
     }
 
@@ -70,14 +75,15 @@ def one_round(folder, full, seconds):
         record(folder / f"{load:.0%}", load, load * full, seconds * (3 if load < 0.5 else 1.5))
         for load in shuffled(RECORDED_LOADS)
     ]
-    predicted = {f"{each.load:.0%}": predict(each) for each in sorted(recordings, key=lambda each: each.load)}
+    low, high = sorted(recordings, key=lambda each: each.load)
+    predicted = {f"{each.load:.0%}": predict(each, other) for each, other in ((low, high), (high, low))}
     (folder / "predicted.json").write_text(json.dumps(predicted, indent=1))
     measured = {
         each.label: measure(each.load * full, seconds, work={each.slow: 2} if each.slow else {})
         for each in shuffled(CONDITIONS)
     }
     (folder / "measured.json").write_text(json.dumps(measured, indent=1))
-    return min(recordings, key=lambda each: each.load), predicted, measured
+    return low, predicted, measured
 
 
 def ranking(recording, rate, seconds, rounds):

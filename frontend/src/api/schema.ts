@@ -3360,11 +3360,16 @@ export interface components {
                 number
             ] | null;
             /**
+             * Cpu Growth
+             * @description The power of the load by which its CPU use grows.
+             */
+            cpu_growth?: number | null;
+            /**
              * Settings
              * @description These times for `workload.services.NAME`.
              */
             settings: {
-                [key: string]: string;
+                [key: string]: string | number;
             };
         };
         /** ServiceWork */

@@ -20,10 +20,11 @@ const MOST_SERVICES = 100;
 const WHOLE = { type: "number", min: 1, step: 1 };
 
 const AT_FIRST: Deployment = {
-  base: "server-40",
+  base: "linux-server",
   nodes: "",
   cores: "",
   sampledPercent: "",
+  otherLoad: "",
   defaults: UNSIZED,
   services: new Map(),
 };
@@ -54,7 +55,8 @@ export function Calibrate({ trace, overview }: { trace: Trace; overview: Overvie
     .slice(0, MOST_SERVICES)
     .map(({ name }) => name);
   const { shown, toggle } = useFold(names, "services", (_, place) => place < SERVICES_AT_FIRST);
-  const { defaults, services } = deployment;
+  const { defaults, services, otherLoad } = deployment;
+  const columns = ["Service", "Replicas", "Cores of a replica", "Measured CPU use"];
   const fields = [
     { key: "nodes", label: "Nodes", placeholder: "As the hardware", ...WHOLE },
     { key: "cores", label: "Cores of a node", placeholder: "As the hardware", ...WHOLE },
@@ -63,6 +65,12 @@ export function Calibrate({ trace, overview }: { trace: Trace; overview: Overvie
       label: "Traffic in the trace (%)",
       placeholder: String(Number((100 * (trace.sampled ?? 1)).toPrecision(6))),
       ...{ type: "number", min: 0.0001, max: 100, step: "any" },
+    },
+    {
+      key: "otherLoad",
+      label: "A second load (× recorded)",
+      placeholder: "None measured",
+      ...{ type: "number", min: 0.0001, step: "any" },
     },
   ] as const;
 
@@ -105,12 +113,17 @@ export function Calibrate({ trace, overview }: { trace: Trace; overview: Overvie
             ))}
           </div>
           <Table label="Deployment">
-            <ColumnNames names={["Service", "Replicas", "Cores of a replica", "Measured CPU use"]} />
+            <ColumnNames names={otherLoad ? [...columns, "At the second load"] : columns} />
             <tbody>
-              <SizingRow sizing={defaults} onChange={(next) => change({ defaults: next })} />
+              <SizingRow
+                twoLoads={!!otherLoad}
+                sizing={defaults}
+                onChange={(next) => change({ defaults: next })}
+              />
               {shown.map((name) => (
                 <SizingRow
                   key={name}
+                  twoLoads={!!otherLoad}
                   service={{ name, defaults }}
                   sizing={services.get(name) ?? UNSIZED}
                   onChange={(next) => change({ services: new Map(services).set(name, next) })}
@@ -121,7 +134,8 @@ export function Calibrate({ trace, overview }: { trace: Trace; overview: Overvie
           {toggle}
           <p className="note">
             CPU use is the mean during the recording, over all replicas: 0.25, 25% and 250m are each a quarter
-            of a core. Without it, a wait for an untraced store counts as work.
+            of a core. Without it, a wait for an untraced store counts as work. The use at a second load, such
+            as the night or the peak, tells how it grows.
             {trace.services > names.length &&
               ` The first row also sizes ${formatCount(trace.services - names.length, "smaller service")}.`}
           </p>
@@ -143,11 +157,12 @@ export function Calibrate({ trace, overview }: { trace: Trace; overview: Overvie
 interface RowProps {
   /** None for the row of the defaults. */
   service?: { name: string; defaults: Sizing };
+  twoLoads: boolean;
   sizing: Sizing;
   onChange: (sizing: Sizing) => void;
 }
 
-function SizingRow({ service, sizing, onChange }: RowProps) {
+function SizingRow({ service, twoLoads, sizing, onChange }: RowProps) {
   const input = (key: keyof Sizing, label: string, placeholder: string, kind: object) => (
     <input
       className="form-input"
@@ -168,6 +183,7 @@ function SizingRow({ service, sizing, onChange }: RowProps) {
       <td>{input("replicas", "Replicas", defaults.replicas || "One a node", WHOLE)}</td>
       <td>{input("cores", "Cores", defaults.cores || "No limit", WHOLE)}</td>
       <td>{service && input("cpu", "CPU use", "Unknown", {})}</td>
+      {twoLoads && <td>{service && input("otherCpu", "Use at the second load", "Unknown", {})}</td>}
     </tr>
   );
 }

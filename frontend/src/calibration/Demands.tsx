@@ -79,7 +79,10 @@ function Demands({ label, demands }: { label: string; demands: Demand[] }) {
             <tr key={each.name}>
               <th scope="row" title={each.name}>
                 <span className="clipped">{each.name}</span>
-                <small>{each.cpu_measured ? "CPU use given" : "From the trace alone"}</small>
+                <small>
+                  {each.cpu_measured ? "CPU use given" : "From the trace alone"}
+                  {each.cpu_growth != null && `; grows as load^${formatNumber(each.cpu_growth)}`}
+                </small>
               </th>
               <td>{formatNumber(each.calls_per_request)}</td>
               <Time value={each.recorded_s} scale={scale} />

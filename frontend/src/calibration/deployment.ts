@@ -7,6 +7,7 @@ export interface Sizing {
   replicas: string;
   cores: string;
   cpu: string;
+  otherCpu: string;
 }
 
 /** An empty field is left to the hardware's base, the trace or the defaults. */
@@ -15,11 +16,12 @@ export interface Deployment {
   nodes: string;
   cores: string;
   sampledPercent: string;
+  otherLoad: string;
   defaults: Sizing;
   services: Map<string, Sizing>;
 }
 
-export const UNSIZED: Sizing = { replicas: "", cores: "", cpu: "" };
+export const UNSIZED: Sizing = { replicas: "", cores: "", cpu: "", otherCpu: "" };
 
 const counts = (fields: Record<string, string>) =>
   Object.entries(fields).flatMap(([key, text]): [string, Value][] => (text ? [[key, Number(text)]] : []));
@@ -32,8 +34,10 @@ function block(key: string, entries: [string, Value][]): string[] {
 }
 
 export function calibrationOf(trace: string, deployment: Deployment): string {
-  const { base, nodes, cores, sampledPercent, defaults, services } = deployment;
+  const { base, nodes, cores, sampledPercent, otherLoad, defaults, services } = deployment;
   const named = [...services];
+  const measured = (key: "cpu" | "otherCpu") =>
+    named.flatMap(([name, own]): [string, Value][] => (own[key].trim() ? [[name, own[key].trim()]] : []));
   const lines = [
     `name: ${quoted(`Calibration of ${shortened(trace, 80)}`)}`,
     `hardware: ${flow(new Map([["base", base], ...counts({ nodes, cores })]))}`,
@@ -47,10 +51,8 @@ export function calibrationOf(trace: string, deployment: Deployment): string {
     ),
     "search:",
     "  goal: calibration",
-    ...block(
-      "cpu",
-      named.flatMap(([name, { cpu }]): [string, Value][] => (cpu.trim() ? [[name, cpu.trim()]] : [])),
-    ),
+    ...block("cpu", measured("cpu")),
+    ...(otherLoad ? [`  other_load: ${Number(otherLoad)}`, ...block("other_cpu", measured("otherCpu"))] : []),
   ];
   return `${lines.join("\n")}\n`;
 }
