@@ -110,7 +110,7 @@ void VirtualCpus::emit_runtime_work(Builder& builder, Time time, Cause cause) {
 
 void VirtualCpus::emit_take(Builder& builder) {
     builder.only_if([this](const Strand& strand) { return !of(strand); },
-                    [this](Builder& body) {
+                    [](Builder& body) {
                         body.then([](Strand& strand) {
                             strand.push<Start>(strand, false);
                             strand.amount = 0;

@@ -25,7 +25,7 @@ public:
 private:
     // Of a service's past stays on a core, without their refills.
     struct History {
-        Time mean() const { return stays ? Time(work / stays) : 0; }
+        Time mean() const { return stays > 0 ? Time(work / stays) : 0; }
         double work = 0, stays = 0;
     };
 
@@ -102,8 +102,9 @@ private:
     Time work_of(const Strand& strand) const { return histories_[strand.service].mean(); }
     Partitioning::Price price(const Lane& lane, Strand& strand) const {
         const History& history = histories_[strand.service];
-        return warmth_.price(lane.core, strand,
-                             history.stays ? to_time(double(history.mean()) * machine_.speed) : kEndOfTime);
+        return warmth_.price(
+            lane.core, strand,
+            history.stays > 0 ? to_time(double(history.mean()) * machine_.speed) : kEndOfTime);
     }
     // A stay that is overdue is expected to go on for as long again.
     Time left_of_stay(const Lane& lane) const { return std::abs(lane.expected_end - simulation_.now()); }

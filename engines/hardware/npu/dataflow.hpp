@@ -31,7 +31,7 @@ public:
     double compute() const { return compute_; }  // of all workers
     double dram_bytes() const { return dram_bytes_; }
     // Its shim channels, each counted by its bytes over those of the busiest.
-    double streams() const { return dram_bytes_ ? dram_bytes_ / busiest_bytes_ : 0; }
+    double streams() const { return dram_bytes_ > 0 ? dram_bytes_ / busiest_bytes_ : 0; }
     // More bandwidth than this changes nothing.
     double most_bandwidth() const { return shim_channels_ * channel_rate_; }
 
