@@ -14,8 +14,8 @@ _MOST_METERED_CORES = 250_000
 def peak_watts(hardware: Any) -> PeakWatts:
     parts = [each.mechanism.peak_watts(each.settings) for each in catalogue.chosen({"hardware": hardware})]
     if hardware.frequency.enabled:
-        power, top = hardware.power, levels(hardware)[-1]
-        parts.append(PeakWatts(0, power.core_idle * (top.idle - 1) + power.core_active * (top.active - 1)))
+        top, (_, idle, active) = levels(hardware)[-1], hardware.power.rated(hardware.cores)
+        parts.append(PeakWatts(0, idle * (top.idle - 1) + active * (top.active - 1)))
     return PeakWatts(sum(part.per_node for part in parts), sum(part.per_core for part in parts))
 
 
@@ -24,6 +24,8 @@ def cores_in_force(hardware: Any, most_cores: int) -> int:
     budget, group = hardware.power.budget, hardware.topology.cores_per_l2
     if budget is None:
         return int(hardware.cores)
+    if hardware.power.curve:
+        raise InputError("cannot set the cores of a node whose `curve` was measured as a whole", path=_BUDGET)
     peak = peak_watts(hardware)
     least = peak.per_node + group * peak.per_core
     spare = budget * (1 + 1e-12) - peak.per_node  # a budget of exactly n cores buys n

@@ -48,8 +48,8 @@ def level_of(hardware: Any, hertz: int, path: KeyPath) -> int:
 
 def node_watts(hardware: Any, cores: int, level: Level) -> float:
     """With every core busy at that level, and without its devices."""
-    power = hardware.power
-    return float(power.node_idle + cores * (power.core_idle * level.idle + power.core_active * level.active))
+    node_idle, core_idle, core_active = hardware.power.rated(cores)
+    return float(node_idle + cores * (core_idle * level.idle + core_active * level.active))
 
 
 def _all_hertz(given: Any, clock: int) -> list[int]:

@@ -28,6 +28,11 @@ const Registration kRegistration("power", [](Simulation& simulation, const Value
     const CorePower core{parameters["core_idle"].number(), parameters["core_active"].number()};
     simulation.provide<CorePower>(core);
     simulation.provide<RatedPower>(RatedPower{parameters["node_idle"].number(), core});
+    if (const Value& curve = parameters["curve"]; !curve.is_null()) {
+        simulation.provide<PowerCurve>(
+            PowerCurve{curve["loads"].numbers(), curve["shares"].numbers(), curve["period"].integer()});
+        simulation.get<NodeDraw>();
+    }
     simulation.when_installed([&] { declare_components(simulation, parameters["node_idle"].number()); });
     simulation.measures.metric(
         {"power.peak_w", "Peak power", "W", "What all nodes would draw with every core and device busy.",
