@@ -19,8 +19,8 @@ def fixed(frequency):
     return {"policy": "fixed", "frequency": frequency}
 
 
-def series(result, name):
-    return next(each.values for each in result.series if each.description.name == name)
+def named(measures, name):
+    return next(each for each in measures if each.description.name == name)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,8 @@ def test_a_node_that_is_down_draws_nothing():
         [{"wait": "1 s"}], nodes=2, cores=2, power=power, frequency=ON, governor=fixed("1.5 GHz")
     )
     energy = cell(
-        document, platform__failures__outages=[{"node": 1, "at": "0.25 s", "lasts": "0.5 s"}]
+        document,
+        platform__failures={"enabled": True, "outages": [{"node": 1, "at": "0.25 s", "lasts": "0.5 s"}]},
     ).energy
     assert energy["core_idle"] == approx(1.5 * 2 * (0.15 + 0.85 / 8))
 
@@ -96,7 +97,7 @@ def after_a_pause(compute, **hardware):
     return batch([{"wait": "20 ms"}, {"compute": compute}], **hardware)
 
 
-@pytest.mark.parametrize("scheduler", ["fifo", "queues", "per_core", "hardware"])
+@pytest.mark.parametrize("scheduler", ["fifo", "queues", "least_loaded", "fair", "hardware"])
 def test_on_demand_speeds_up_work_in_hand(scheduler):
     result = cell(after_a_pause("10 ms", scheduler={"policy": scheduler}))
     assert result.breakdown["mean"]["compute"] == approx(0.010 + 0.006, rel=1e-4)  # 4 ms done by 30 ms
@@ -139,7 +140,7 @@ def test_the_busiest_core_sets_its_domain():
 
 def test_on_demand_does_not_see_how_long_work_will_be():
     short, long = (run_result(after_a_pause(compute)) for compute in ("4 ms", "4 s"))
-    slow = [each.heat_maps[-1].means[0] * each.window_ns for each in (short, long)]
+    slow = [named(each.heat_maps, "frequency.levels").means[0] * each.window_ns for each in (short, long)]
     assert slow == approx([10e6, 10e6])
 
 
@@ -147,8 +148,8 @@ def test_power_and_frequency_over_time(tmp_path):
     hardware = {"cores": 1, "power": POWER, "frequency": FREE, "governor": ONDEMAND | {"period": "1 s"}}
     result = run_result(traced(tmp_path, ["0,f,0", "2,f,1.4"], **hardware), workload__warmup=0)
     middles = [int(second * 1e9 / result.step_ns) for second in (1.5, 2.5, 3.5)]
-    assert series(result, "power_w")[middles] == approx([0, 4 * 0.2044, 4], abs=1e-9)
-    assert series(result, "frequency_ghz")[middles] == approx([1.2, 1.2, 3])
+    assert named(result.series, "power_w").values[middles] == approx([0, 4 * 0.2044, 4], abs=1e-9)
+    assert named(result.series, "frequency_ghz").values[middles] == approx([1.2, 1.2, 3])
 
 
 def test_an_idle_week_takes_no_samples(tmp_path):

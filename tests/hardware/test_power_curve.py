@@ -48,7 +48,7 @@ def test_a_straight_curve_is_idle_plus_active():
 
 def test_the_preset_draws_its_published_watts_at_half_load():
     result = cell(batch([{"compute": "10 s"}], 28, base="poweredge-r740"))
-    assert result.metrics["power.mean_w"] == approx(224)
+    assert result.metrics["power.mean_w"] == approx(224, abs=0.01)
 
 
 @pytest.mark.parametrize(

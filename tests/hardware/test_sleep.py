@@ -72,7 +72,7 @@ def test_each_parameter_moves_a_result():
         "hardware.sleep.states": [LIGHT],
         "hardware.sleep.policy": "timeout",
     }
-    assert_moves(after_pauses(0.5, 9, 9, 3, policy="predictive", states=[LIGHT, DEEP]), changes)
+    assert_moves(after_pauses(9, 0.5, 9, 3, policy="predictive", states=[LIGHT, DEEP]), changes)
 
 
 @pytest.mark.parametrize(
