@@ -16,7 +16,7 @@ struct TailLimits::Timed final : Frame {
 
 TailLimits::TailLimits(Simulation& simulation)
     : delays_(simulation.get<Delays>()), services_(simulation.get<Services>().column([](const Value& group) {
-          return Watched{group["tail_limit"].integer_or(0), group["tail_limit_multiple"].number()};
+          return Watched{group["tail_limit"]["time"].integer(), group["tail_limit"]["multiple"].number()};
       })) {
     simulation.programs.add_stage(
         "invoke", Layer::kGate, [this](const Step& step, Builder& builder, auto& inner) {

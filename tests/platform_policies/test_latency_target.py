@@ -47,8 +47,8 @@ def test_misses_and_the_time_for_which_they_are_in_the_window(run):
 
 
 @pytest.mark.parametrize(("together", "replicas", "missed"), [(4, 1, 0), (5, 2, 0), (6, 3, 1 / 6)])
-def test_with_no_limit_a_call_may_take_five_times_its_own_duration(run, together, replicas, missed):
-    service = run([(1, "f", 30)] * together, 200, limit=None)
+def test_a_limit_may_be_a_multiple_of_each_calls_own_duration(run, together, replicas, missed):
+    service = run([(1, "f", 30)] * together, 200, limit="5x")
     assert (service["replicas.peak"], service["tail_limit.miss_share"]) == approx((replicas, missed))
 
 
@@ -72,9 +72,7 @@ def test_each_parameter_moves_a_result():
     changes |= {"scale_out_replicas": 2, "scale_in_window": "20 s", "min_replicas": 2}
     assert_moves(document, {f"platform.keep_alive.{key}": value for key, value in changes.items()})
     document["platform"] = PLATFORM | {"keep_alive": {"policy": "latency_target", "scale_in_window": "20 s"}}
-    assert_moves(document, {"platform.keep_alive.scale_in_at": "5%", "workload.defaults.tail_limit": None})
-    document["workload"]["defaults"]["tail_limit"] = None
-    assert_moves(document, {"workload.defaults.tail_limit_multiple": 100})
+    assert_moves(document, {"platform.keep_alive.scale_in_at": "5%", "workload.defaults.tail_limit": "5x"})
 
 
 def test_thresholds_must_be_in_order():

@@ -1,0 +1,208 @@
+#include "hardware/power_caps.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "hardware/nodes_up.hpp"
+
+namespace tailrace {
+namespace {
+
+double cap_of(const Value& watts) {
+    return watts.is_null() ? std::numeric_limits<double>::infinity() : watts.number();
+}
+
+}  // namespace
+
+PowerCaps::PowerCaps(Simulation& simulation, const Value& parameters)
+    : node_cap(cap_of(parameters["node"])),
+      rack_cap(cap_of(parameters["rack"])),
+      period(parameters["period"].integer()),
+      simulation_(simulation),
+      frequencies_(simulation.get<Frequencies>()),
+      draw_(simulation.get<NodeDraw>()),
+      nodes_per_rack_(NodeId(parameters["nodes_per_rack"].integer_or(simulation.get<Machine>().nodes))),
+      cores_per_node_(simulation.get<Machine>().cores_per_node),
+      nodes_(simulation.get<Machine>().nodes, Node{.bound = frequencies_.top}),
+      uses_(frequencies_.top + 1),
+      events_(simulation, {"power_cap.events", "Capping events", "",
+                           "Times that a rack or a node went over its cap and was slowed.", Better::kLower}),
+      joules_over_(simulation, {"power_cap.over_j", "Energy over the cap", "J",
+                                "What was drawn beyond the caps, period by period.", Better::kLower}),
+      slowed_nodes_(simulation.window.meter()) {
+    Machine& machine = simulation.get<Machine>();
+    for (NodeId node = 0; node < machine.nodes; ++node) {
+        if (node % nodes_per_rack_ == 0)
+            racks_.push_back({node, std::min(node + nodes_per_rack_, machine.nodes)});
+        for (std::uint32_t index = 0; index < cores_per_node_; ++index)
+            cores_.push_back({&machine.core(node, index)});
+    }
+    simulation.get<NodesUp>().observers.push_back([this](NodeId node, bool up) { nodes_[node].up = up; });
+    simulation.kernel.timers.arm(timer_, period);
+    declare_measures();
+}
+
+// Periods in which nothing happens are measured as one, unless someone listens.
+void PowerCaps::tick() {
+    const Time now = simulation_.now();
+    elapsed_ = now - std::exchange(measured_at_, now);
+    bool at_rest = period_observers_.empty();
+    for (Rack& rack : racks_) {
+        rack.drawn = 0;
+        for (NodeId node = rack.first; node < rack.end; ++node) {
+            at_rest &= !measure(node);
+            rack.drawn += nodes_[node].drawn;
+        }
+        count_excess(rack);
+        control(rack);
+    }
+    for (const auto& observer : period_observers_) observer();
+    Time next = now + period;
+    if (at_rest && slowed_nodes_.level() == 0)
+        next = std::max(next, std::min(simulation_.kernel.quiet_until(), kEndOfTime) / period * period);
+    if (next <= kEndOfTime) simulation_.kernel.timers.arm(timer_, next);
+}
+
+// Says whether any core has worked, or is at work.
+bool PowerCaps::measure(NodeId id) {
+    Node& node = nodes_[id];
+    const double joules = draw_.joules(id);
+    node.demand = node.drawn = (joules - std::exchange(node.joules, joules)) * kSecond / double(elapsed_);
+    bool worked = false;
+    for (Sampled& each : std::span(cores_).subspan(id * cores_per_node_, cores_per_node_)) {
+        const Time busy = each.core->busy_time(measured_at_);
+        each.lately = busy - std::exchange(each.busy, busy);
+        worked |= each.lately > 0 || is_busy(*each.core);
+    }
+    if (node.bound < frequencies_.top) {
+        group_by_level(id);
+        node.demand = estimate(node, frequencies_.top);
+    }
+    return worked;
+}
+
+void PowerCaps::control(Rack& rack) {
+    double demand = 0, up = 0;
+    for (NodeId node = rack.first; node < rack.end; ++node) {
+        demand += std::min(nodes_[node].demand, node_cap);
+        up += nodes_[node].up;
+    }
+    const bool capped = exceeds(rack.drawn, rack_cap) || (rack.capped && exceeds(demand, rack_cap));
+    rack.newly_capped = !std::exchange(rack.capped, capped) && capped;
+    if (rack.newly_capped) events_.add(simulation_.window);
+    for (NodeId id = rack.first; id < rack.end; ++id) {
+        Node& node = nodes_[id];
+        const bool at_own_cap = exceeds(node.at_own_cap ? node.demand : node.drawn, node_cap);
+        if (!std::exchange(node.at_own_cap, at_own_cap) && at_own_cap) events_.add(simulation_.window);
+        const double share = !capped ? node_cap : share_of ? share_of(id) : rack_cap / std::max(up, 1.0);
+        hold_to(id, std::min(node_cap, share));
+    }
+}
+
+void PowerCaps::hold_to(NodeId id, double watts) {
+    Node& node = nodes_[id];
+    Level bound = frequencies_.top;
+    if (exceeds(std::max(node.demand, node.drawn), watts)) {
+        group_by_level(id);
+        if (exceeds(node.drawn, watts)) bound = node.bound;
+        while (bound > 0 && exceeds(estimate(node, bound), watts)) --bound;
+    }
+    if (bound == node.bound) return;
+    slowed_nodes_.add((bound < frequencies_.top) - (node.bound < frequencies_.top), measured_at_);
+    node.bound = bound;
+    frequencies_.set_cap(id, bound);
+    for (const auto& observer : bound_observers_) observer(id);
+}
+
+void PowerCaps::group_by_level(NodeId node) {
+    std::ranges::fill(uses_, Use{});
+    const auto cores = std::span(cores_).subspan(node * cores_per_node_, cores_per_node_);
+    for (std::size_t first = 0; first < cores.size(); first += frequencies_.cores_per_domain) {
+        const auto domain =
+            cores.subspan(first, std::min<std::size_t>(frequencies_.cores_per_domain, cores.size() - first));
+        Level wanted = 0;
+        for (const Sampled& each : domain) wanted = std::max(wanted, frequencies_.wanted(*each.core));
+        Use& use = uses_[wanted];
+        for (const Sampled& each : domain) {
+            ++use.cores;
+            (each.lately >= elapsed_ ? use.never_idle : use.partly_busy) +=
+                double(each.lately) / double(elapsed_);
+        }
+    }
+}
+
+// The measured draw, moved by the power model. A core that never idled is taken to stay busy, and the others
+// to do the same work.
+double PowerCaps::estimate(const Node& node, Level bound) const {
+    double watts = node.drawn;
+    for (Level wanted = 0; wanted < uses_.size() && node.up; ++wanted) {
+        const Use& use = uses_[wanted];
+        if (use.cores == 0) continue;
+        const Level present = std::min(wanted, node.bound);
+        const auto at = [&](Level level) {
+            const double slowing = frequencies_.hertz(present) / frequencies_.hertz(level);
+            const double busy = std::min(use.cores, use.never_idle + use.partly_busy * slowing);
+            return busy * frequencies_.busy_watts(level) +
+                   (use.cores - busy) * frequencies_.idle_watts(level);
+        };
+        watts += at(std::min(wanted, bound)) - at(present);
+    }
+    return watts;
+}
+
+void PowerCaps::count_excess(const Rack& rack) {
+    const Window& window = simulation_.window;
+    if (!window.is_open()) return;
+    double of_nodes = 0;
+    highest_ = std::max(highest_, rack.drawn / rack_cap);
+    for (NodeId node = rack.first; node < rack.end; ++node) {
+        of_nodes += std::max(nodes_[node].drawn - node_cap, 0.0);
+        highest_ = std::max(highest_, nodes_[node].drawn / node_cap);
+    }
+    const double excess = std::max(of_nodes, rack.drawn - rack_cap), seconds = double(elapsed_) / kSecond;
+    time_measured_.add(window, seconds);
+    if (!exceeds(excess, 0)) return;
+    time_over_.add(window, seconds);
+    joules_over_.add(window, excess * seconds);
+}
+
+void PowerCaps::declare_measures() {
+    Measures& measures = simulation_.measures;
+    double total = 0;
+    for (const Rack& rack : racks_) total += std::min(rack_cap, node_cap * (rack.end - rack.first));
+    all_the_time_.add(1, 0);
+    const Description cap{"power_cap_w", "Power cap", "W", "What all nodes together may draw."};
+    measures.series(cap, all_the_time_, total);
+    measures.series({"power_cap.slowed_nodes", "Capped nodes", "", "Nodes whose clocks a cap holds down.",
+                     Better::kLower},
+                    slowed_nodes_);
+    measures.metric({"power_cap.capped_share", "Time capped", "share",
+                     "The share of the nodes' time for which a cap holds their clocks down.", Better::kLower},
+                    [this] {
+                        return Amount(slowed_nodes_.seconds(),
+                                      double(nodes_.size()) * simulation_.window.seconds());
+                    });
+    measures.metric({"power_cap.over_share", "Time over the cap", "share",
+                     "The share of the racks' periods in which the rack or one of its nodes drew too much.",
+                     Better::kLower},
+                    [this] { return Amount(time_over_.total(), time_measured_.total()); });
+    measures.metric(
+        {"power_cap.highest_use", "Highest draw over the cap", "",
+         "The most that a rack or a node drew in one period, as a multiple of its cap.", Better::kLower},
+        [this] { return Amount(highest_, time_measured_.total() > 0); });
+    if (racks_.size() == 1 || racks_.size() > Measures::kMostPlaces) return;
+    Places places{"rack", {}, {}};
+    for (const Rack& rack : racks_) {
+        places.names.emplace_back("rack " + std::to_string(places.names.size()));
+        places.capacities.push_back(std::min(rack_cap, node_cap * (rack.end - rack.first)));
+    }
+    measures.heat_map({"power_cap.racks", "Power of each rack", "share", "What it draws, over its cap."},
+                      std::move(places), [this] {
+                          Window::Totals areas(racks_.size());
+                          for (NodeId node = 0; node < nodes_.size(); ++node)
+                              areas[rack_of(node)] += draw_.joules(node) * kSecond;
+                          return areas;
+                      });
+}
+
+}  // namespace tailrace
