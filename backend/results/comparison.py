@@ -23,7 +23,7 @@ from tailrace.engines.goals.slo import tail_of
 from tailrace.engines.result import Description
 
 MOVED = ("better", "worse", "changed")
-_LEAST_PERCENTILE_CHANGE = 0.01  # a bucket is 0.8% wide
+_LEAST_COARSE_CHANGE = 0.01  # a bucket is 0.8% wide, and a search ends within 0.5%
 _LEAST_CHANGE = 0.001  # less does not show in three digits
 _WINDOW_TOLERANCE = 0.01
 _MOST_CAUSES = 3
@@ -140,7 +140,8 @@ def _judge(ours: Estimate, theirs: Estimate, ratio: Ratio | None) -> tuple[Outco
         return "unknown", phrases.levels(ours, theirs)
     positive = min(ours.value or 0, theirs.value or 0) > 0
     if positive and ratio and ratio.low is not None and ratio.high is not None:
-        least = _LEAST_PERCENTILE_CHANGE if _is_percentile(metric.name) else _LEAST_CHANGE
+        coarse = _is_percentile(metric.name) or metric.name == CAPACITY
+        least = _LEAST_COARSE_CHANGE if coarse else _LEAST_CHANGE
         moved = not ratio.low <= 1 <= ratio.high and abs(ratio.value - 1) > least
         rose, text = ratio.value > 1, phrases.change(metric, ratio)
     else:

@@ -179,3 +179,14 @@ def test_a_search_shows_progress_and_can_be_cancelled(tmp_path):
         (worker,) = children(api.process.pid)
         assert api.post(f"/experiments/{id}/cancel").json()["status"] == "cancelled"
         until(lambda: not is_alive(worker))
+
+
+def test_a_gain_within_the_searchs_step_is_no_verdict():
+    document = queue(FIXED, {"p99": "2 ms"}, process="constant", requests=2000)
+    variants = {
+        name: {"workload.defaults.speed": speed} for name, speed in zip("abc", (1, 1.006, 1.05), strict=True)
+    }
+    found = results(document | {"variants": variants})
+    assert found.cells[1].metrics["capacity.rps"] > found.cells[0].metrics["capacity.rps"]
+    outcomes = [{each.metric: each.outcome for each in said.findings} for said in found.verdicts]
+    assert [each["capacity.rps"] for each in outcomes] == ["same", "better"]
