@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tailrace.backend.advice.schemas import RankQuestion, VaryQuestion
-from tailrace.backend.cli.advice_tables import print_proposal, print_ranking, print_sensitivity, size_of
+from tailrace.backend.cli.advice_tables import print_answer, print_proposal, size_of
 from tailrace.backend.cli.run import exit_status, is_stored_id
 from tailrace.backend.cli.terminal import console, plain, print_json
 from tailrace.backend.client.spec import read_spec
@@ -66,10 +66,8 @@ def advise(
     derived, advice = client.advise(id, question)
     if as_json and advice.answer:
         print_json(advice.answer)
-    elif advice.ranking:
-        print_ranking(console(), derived, advice.ranking)
-    elif advice.sensitivity:
-        print_sensitivity(console(), derived, advice.sensitivity)
+    elif advice.answer:
+        print_answer(console(), derived, advice.answer)
     if derived.status != "done":
         console(stderr=True).print(plain(f"Error: {derived.error or 'The experiment was cancelled.'}"))
     return int(derived.status != "done")

@@ -35,16 +35,17 @@ def write_report(
         try:
             with connect(server) as client:
                 experiment, results = client.load(str(source), wish.most_services)
+                answer = client.advice(experiment.id).answer
         except NotFoundError:
             raise InputError(
                 "is neither a file nor the id of a stored experiment", file=str(source)
             ) from None
     else:
-        spec = read_spec(source, overrides)
+        spec, answer = read_spec(source, overrides), None
         with connect(server, computing=True, jobs=jobs) as client:
             experiment, results = client.run(spec, wish.most_services, use_cache=use_cache)
     try:
-        output.write_bytes(service.render(experiment, results, wish).data)
+        output.write_bytes(service.render(experiment, results, wish, answer).data)
     except ConflictError as error:
         console(stderr=True).print(plain(f"Error: {error}"))
         return 1

@@ -28,7 +28,10 @@ _COLUMN_TYPES: dict[type, Any] = {str: "str", float: "float64", int: "int64", bo
 class Experiment:
     """The results as they stood when `run` or `load` gave them."""
 
-    def __init__(self, detail: ExperimentDetail, results: Results, server: str | None) -> None:
+    def __init__(
+        self, detail: ExperimentDetail, results: Results, server: str | None, advised: Advice | None = None
+    ) -> None:
+        self._answer = advised.answer if advised else None
         self._detail = detail
         self._results = results
         self._server = server
@@ -131,7 +134,7 @@ class Experiment:
                 with connect(self._server) as client:  # only the summary can choose the services to show
                     detail, results = client.load(self.id, wish.most_services)
             try:
-                output.write_bytes(render(detail, results, wish).data)
+                output.write_bytes(render(detail, results, wish, self._answer).data)
             except ConflictError as error:
                 raise RunError(str(error), self) from None
 

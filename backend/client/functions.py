@@ -55,6 +55,6 @@ def load(id: str, *, server: str | None = None) -> Experiment:
         raise unknown
     with in_python_terms(), connect(server) as client:
         try:
-            return Experiment(*client.load(id, None), server)
+            return Experiment(*client.load(id, None), server, client.advice(id))
         except NotFoundError:
             raise unknown from None

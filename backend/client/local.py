@@ -52,7 +52,10 @@ class Local:
         with progress_bar("Planning") as bar:
             made = advice.submit(self.store, advice.derive(self.store, id, question))
             self._finish(made, 0, bar)
-        return views.get_experiment(self.store, made), get_advice(self.store, made)
+        return views.get_experiment(self.store, made), self.advice(made)
+
+    def advice(self, id: str) -> Advice:
+        return get_advice(self.store, id)
 
     def _finish(self, id: str, most_services: int | None, bar: Progress) -> Results:
         assert self.executor, "connect for computing"

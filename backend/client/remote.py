@@ -96,10 +96,14 @@ class Remote:
             except (KeyboardInterrupt, SystemExit):
                 self._cancel(made, {})
                 raise
-            path = f"/experiments/{made.id}"
-            return self._server.ask(Experiment, "GET", path), self._server.ask(
-                Advice, "GET", f"{path}/advice"
-            )
+            return self._server.ask(Experiment, "GET", f"/experiments/{made.id}"), self._advice(made.id)
+
+    def advice(self, id: str) -> Advice:
+        with self._progress():
+            return self._advice(id)
+
+    def _advice(self, id: str) -> Advice:
+        return self._server.ask(Advice, "GET", f"/experiments/{quote(id, safe='')}/advice")
 
     def reshape(self, sources: Sequence[Path] | str, options: ReadOptions, settings: Node) -> Trace:
         """`sources` are files, or a trace of the server's."""

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Query, Response
 
+from tailrace.backend.advice.answers import get_advice
 from tailrace.backend.api.dependencies import TheStore
 from tailrace.backend.reports import service
 from tailrace.backend.reports.options import (
@@ -69,7 +70,9 @@ def get_side_by_side_chart(store: TheStore, cells: Cells, wish: _ChartWish) -> R
 
 
 def _download(store: Store, id: str, wish: Wish) -> Response:
-    return _attachment(service.render(*service.load(store, id, wish), wish), wish)
+    experiment, results = service.load(store, id, wish)
+    answer = None if isinstance(wish, ChartWish) else get_advice(store, id).answer
+    return _attachment(service.render(experiment, results, wish, answer), wish)
 
 
 def _attachment(file: service.File, wish: Wish) -> Response:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from tailrace.backend.advice.schemas import Ranking, Sensitivity
+from tailrace.backend.advice.tables import answer_tables, limits
 from tailrace.backend.experiments.labels import cell_label, verdict_subject
 from tailrace.backend.experiments.schemas import ExperimentDetail
 from tailrace.backend.reports import tables
@@ -25,15 +27,17 @@ _FEWEST_FOR_A_FRONT = 3
 _OUTCOMES = {True: "Holds.", False: "Fails.", None: "Open."}
 
 
-def full(experiment: ExperimentDetail, view: View) -> Report:
-    return _report(experiment, view, illustrated=True)
+def full(experiment: ExperimentDetail, view: View, answer: Ranking | Sensitivity | None) -> Report:
+    return _report(experiment, view, answer, illustrated=True)
 
 
-def tables_only(experiment: ExperimentDetail, view: View) -> Report:
-    return _report(experiment, view, illustrated=False)
+def tables_only(experiment: ExperimentDetail, view: View, answer: Ranking | Sensitivity | None) -> Report:
+    return _report(experiment, view, answer, illustrated=False)
 
 
-def _report(experiment: ExperimentDetail, view: View, *, illustrated: bool) -> Report:
+def _report(
+    experiment: ExperimentDetail, view: View, answer: Ranking | Sensitivity | None, *, illustrated: bool
+) -> Report:
     results = view.results
     cells = _cells_on_paper(view) if illustrated else results.cells
     marks = Marks(results.cells)
@@ -47,6 +51,7 @@ def _report(experiment: ExperimentDetail, view: View, *, illustrated: bool) -> R
 
     blocks: list[Block] = [*_opening(experiment, view, len(cells))]
     sections: dict[str, Iterable[Block]] = {
+        "Advice": _advice(answer) if answer else [],
         "The cheapest cell" if results.cheapest else "Cost": [*_cheapest(view, marks), *tables.cost(grid)],
         "Verdict": [*_verdicts(view, marks), *figures("ratios")],
         "Calibration": tables.calibration(view, marks),
@@ -88,6 +93,22 @@ def _opening(experiment: ExperimentDetail, view: View, rows: int) -> Iterator[Pa
     if rows < len(view.results.cells):
         text = f"Tables show {rows:,} of the {len(view.results.cells):,} cells; the XLSX report has all."
         yield Paragraph(text, tone="alert")
+
+
+def _advice(answer: Ranking | Sensitivity) -> Iterator[Block]:
+    yield Paragraph(shown(answer.sentence), tone="verdict")
+    for table in answer_tables(answer):
+        if table.subject:
+            yield Paragraph(shown(table.sentence), shown(table.subject, 300))
+        columns = [
+            replace(
+                text_column(header, [row[place] for row in table.rows], 200), numeric=place in table.numbers
+            )
+            for place, header in enumerate(table.headers)
+        ]
+        yield Table("What to fix first" if isinstance(answer, Ranking) else "What it rests on", columns)
+    for label, text in limits(answer):
+        yield Paragraph(shown(text), label, tone="note")
 
 
 def _cheapest(view: View, marks: Marks) -> Iterator[Paragraph]:

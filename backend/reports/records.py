@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
+from tailrace.backend.advice.schemas import Ranking, Sensitivity
 from tailrace.backend.experiments.labels import cell_label, setting_text, verdict_subject
 from tailrace.backend.experiments.schemas import ExperimentDetail
 from tailrace.backend.reports.options import SERVICES_IN_A_SHEET, TableName
@@ -144,15 +145,24 @@ TABLES: dict[TableName, Callable[[Results], Records]] = {
 }
 
 
-def workbook(experiment: ExperimentDetail, results: Results) -> Iterator[tuple[str, Records]]:
+def workbook(
+    experiment: ExperimentDetail, results: Results, answer: Ranking | Sensitivity | None
+) -> Iterator[tuple[str, Records]]:
     """One sheet at a time, to spare memory."""
-    yield "Summary", Records({"item": str, "text": str}, list(_summary(experiment, results)))
+    yield "Summary", Records({"item": str, "text": str}, [*_summary(experiment, results), *_advice(answer)])
     for name in get_args(TableName):
         if name != "timeline":
             yield name.capitalize(), TABLES[name](results)
     assumed: list[Row] = [(each.setting, each.value, each.reason) for each in results.assumptions]
     yield "Assumptions", Records({"setting": str, "value": str, "reason": str}, assumed)
     yield "Document", Records({"text": str}, [[line] for line in document_yaml(experiment).split("\n")[:-1]])
+
+
+def _advice(answer: Ranking | Sensitivity | None) -> Iterator[Row]:
+    if answer:
+        yield "Advice", answer.sentence
+    for change in answer.changes if isinstance(answer, Ranking) else ():
+        yield f"Rank {change.rank}" if change.rank else "No rank", f"{change.label}: {change.text}"
 
 
 def _summary(experiment: ExperimentDetail, results: Results) -> Iterator[Row]:

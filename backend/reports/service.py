@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
 
+from tailrace.backend.advice.schemas import Ranking, Sensitivity
 from tailrace.backend.errors import ConflictError
 from tailrace.backend.experiments import service as experiments
 from tailrace.backend.experiments.schemas import ExperimentDetail
@@ -27,7 +28,10 @@ def load(store: Store, id: str, wish: Wish) -> tuple[ExperimentDetail, Results]:
     return get_detail(store, id), experiments.get_results(store, id, wish.most_services)
 
 
-def render(experiment: ExperimentDetail, results: Results, wish: Wish) -> File:
+def render(
+    experiment: ExperimentDetail, results: Results, wish: Wish, answer: Ranking | Sensitivity | None = None
+) -> File:
+    """`answer` is that of an experiment which was derived for advice."""
     if not any(cell.runs_done for cell in results.cells):
         reason = experiment.error or f"Its status is {experiment.status}."
         raise ConflictError(f"No run of this experiment is done, so there is nothing to report. {reason}")
@@ -35,7 +39,7 @@ def render(experiment: ExperimentDetail, results: Results, wish: Wish) -> File:
         data = _chart(experiment.created_at, results, wish)
         return File(f"{_stem(experiment)}-{wish.chart}.{wish.format}", data)
     table = f"-{wish.table}" if wish.table else ""
-    return File(f"{_stem(experiment)}{table}.{wish.format}", _report(experiment, results, wish))
+    return File(f"{_stem(experiment)}{table}.{wish.format}", _report(experiment, results, wish, answer))
 
 
 def render_side_by_side(results: SideBySide, wish: ChartWish) -> File:
@@ -45,7 +49,9 @@ def render_side_by_side(results: SideBySide, wish: ChartWish) -> File:
     return File(f"side-by-side-{wish.chart}.{wish.format}", data)
 
 
-def _report(experiment: ExperimentDetail, results: Results, wish: ReportWish) -> bytes:
+def _report(
+    experiment: ExperimentDetail, results: Results, wish: ReportWish, answer: Ranking | Sensitivity | None
+) -> bytes:
     from tailrace.backend.reports import outline, records
     from tailrace.backend.reports.view import View
     from tailrace.backend.reports.writers import html, latex, markdown, sheets, typeset
@@ -58,15 +64,15 @@ def _report(experiment: ExperimentDetail, results: Results, wish: ReportWish) ->
         case "parquet":
             return sheets.as_parquet(records.TABLES[wish.table or "metrics"](results))
         case "xlsx":
-            return sheets.as_xlsx(records.workbook(experiment, results), experiment.created_at)
+            return sheets.as_xlsx(records.workbook(experiment, results, answer), experiment.created_at)
         case "pdf":
-            return typeset.report_pdf(outline.full(experiment, View.at(results, wish.at)))
+            return typeset.report_pdf(outline.full(experiment, View.at(results, wish.at), answer))
         case "html":
-            return html.page(outline.full(experiment, View.at(results, wish.at))).encode()
+            return html.page(outline.full(experiment, View.at(results, wish.at), answer)).encode()
         case "md":
-            return markdown.text(outline.tables_only(experiment, View.at(results, wish.at))).encode()
+            return markdown.text(outline.tables_only(experiment, View.at(results, wish.at), answer)).encode()
         case "tex":
-            return latex.fragment(outline.tables_only(experiment, View.at(results, wish.at))).encode()
+            return latex.fragment(outline.tables_only(experiment, View.at(results, wish.at), answer)).encode()
 
 
 def _chart(created_at: datetime, results: Results, wish: ChartWish) -> bytes:
