@@ -3,6 +3,7 @@
 #include "hardware/background_meters.hpp"
 #include "hardware/core_map.hpp"
 #include "hardware/machine.hpp"
+#include "hardware/spinning.hpp"
 #include "hardware/topology.hpp"
 #include "workload/arrivals.hpp"
 #include "workload/background.hpp"
@@ -22,7 +23,7 @@ Value run(const Value& input, std::uint64_t seed, const NextBatch& trace, Reques
     Calls& calls = simulation.get<Calls>();
     ChosenRequests* chosen =
         input.has("record") ? &simulation.provide<ChosenRequests>(simulation, input["record"]) : nullptr;
-    simulation.provide<Machine>(simulation, input["machine"]);
+    simulation.provide<Spinning, SpinningOnCores>(simulation.provide<Machine>(simulation, input["machine"]));
     simulation.provide<Topology>(input["machine"]);
     for (const Value& mechanism : input["mechanisms"].list()) {
         simulation.install(mechanism["name"].text(), mechanism["parameters"]);

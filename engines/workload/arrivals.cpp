@@ -273,7 +273,12 @@ void offer_synthetic(Simulation& simulation, const Value& arrivals, const Value&
     const Entries& entries = simulation.make<Entries>(simulation, mix);
     const std::string& process = arrivals["process"].text();
     if (process == "closed_loop") return simulation.make<ClosedLoop>(simulation, entries, arrivals).run();
-    if (process == "batch") return offer_open(simulation, entries, [] { return Time{0}; });
+    if (process == "batch") {
+        simulation.measures.metric({"batch.makespan_s", "Makespan", "s",
+                                    "From the arrival of all jobs until the last one ends.", Better::kLower},
+                                   [&simulation] { return simulation.window.seconds(); });
+        return offer_open(simulation, entries, [] { return Time{0}; });
+    }
 
     const double per_second = arrivals["rate"].number(), rate = per_second / kSecond;
     const Key key = simulation.seed.with("arrivals");

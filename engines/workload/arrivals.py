@@ -34,7 +34,7 @@ class Arrivals(Alternatives):
         "`poisson`: independent arrivals. `constant`: evenly spaced. `bursty`: Poisson that switches "
         "between a calm rate and a burst rate. `diurnal`: Poisson whose rate follows a sine. "
         "`closed_loop`: clients that each wait for their reply. "
-        "`batch`: all `requests` (one if not given) at once; `duration_s` is then the makespan.",
+        "`batch`: all `requests` (one if not given) at once; the result is `batch.makespan_s`.",
     )
     rate: Annotated[Rate, POSITIVE] | None = setting(None, "The mean rate, over all nodes.")
     burst_factor: Number = setting(10, "The rate in a burst over the calm rate.", ge=1, le=10**6)

@@ -5,6 +5,7 @@
 #include "core/distribution.hpp"
 #include "workload/outline.hpp"
 #include "workload/services.hpp"
+#include "workload/threads.hpp"
 
 namespace tailrace {
 
@@ -38,6 +39,7 @@ private:
         if (step.kind == "parallel") return parallel(source["bodies"].list(), outlined, builder);
         if (step.kind == "branch") return branch(source, outlined, builder);
         if (step.kind == "repeat") return repeat(source, outlined, builder);
+        if (step.kind == "threads") return threads(source, outlined, builder);
         if (step.kind == "call") outlined.kind = OutlinedStep::kCall;
         if (source.has("service")) {
             draw_callee(std::size_t(source["service"].integer()), outlined, builder);
@@ -117,6 +119,14 @@ private:
         Builder side = builder.side_program(round);
         outlined.bodies.push_back(body(source["bodies"].list().front(), position, side));
         side.jump(test);
+    }
+
+    void threads(const Value& source, OutlinedStep& outlined, Builder& builder) {
+        outlined.kind = OutlinedStep::kRepeat;
+        outlined.times = source["count"].integer() * source["rounds"].integer();
+        simulation_.get<Threads>().emit(builder, source, outlined.position, [&](Builder& each) {
+            outlined.bodies.push_back(body(source["bodies"].list().front(), outlined.position, each));
+        });
     }
 
     Simulation& simulation_;

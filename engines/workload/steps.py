@@ -1,18 +1,29 @@
 """The steps of a service's program."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import create_model, model_validator
 
 from tailrace.engines.core.distributions import TimeDistribution
 from tailrace.engines.core.errors import KeyPath
-from tailrace.engines.core.quantities import SHARE, Count, Share
+from tailrace.engines.core.quantities import SHARE, Count, Duration, Share
 from tailrace.engines.core.settings import REQUIRED, Settings, any_draws, setting
 from tailrace.engines.workload.attributes import KINDS_THAT_TAKE, STEP_FIELDS, STEP_KIND_FIELDS, Unread
 
-_STEP_KINDS = ("compute", "wait", "call", "send", "parallel", "branch", "repeat", *STEP_KIND_FIELDS)
+_STEP_KINDS = (
+    "compute",
+    "wait",
+    "call",
+    "send",
+    "parallel",
+    "branch",
+    "repeat",
+    "threads",
+    *STEP_KIND_FIELDS,
+)
 _GUESSED_TIME = 100_000  # of a step that a mechanism times
+_SPIN_LIMIT = 200_000_000  # with none, more threads than cores could spin for ever
 
 
 class Arm(Settings):
@@ -23,6 +34,32 @@ class Arm(Settings):
 class Repeat(Settings):
     times: Count = setting(REQUIRED, "How many times.", ge=0, le=10**9)
     steps: list["Step"] = setting(REQUIRED, "What is repeated; each round draws afresh.", min_length=1)
+
+
+class Threads(Settings):
+    count: Count = setting(REQUIRED, "How many threads; each draws its own times.", ge=1, le=100_000)
+    steps: list["Step"] = setting(REQUIRED, "One round of one thread.", min_length=1)
+    rounds: Count = setting(1, "How many rounds each thread runs.", ge=1, le=10**9)
+    barrier: Literal["block", "spin", "none"] = setting(
+        "block",
+        "How a thread waits for the others after each round. `block`: with no core. `spin`: on its core. "
+        "`none`: it goes on at once.",
+    )
+    spin_limit: Duration | None = setting(
+        None, "A thread that has spun for so much time on a core blocks; 200 ms if not given."
+    )
+
+    def for_engine(self) -> dict[str, Any]:
+        """A thread that blocks spins for no time."""
+        given = _SPIN_LIMIT if self.spin_limit is None else self.spin_limit
+        limit = {"block": 0, "spin": given, "none": None}[self.barrier]
+        return {"count": self.count, "rounds": self.rounds, "spin_limit": limit}
+
+    @model_validator(mode="after")
+    def _spins(self) -> Self:
+        if self.spin_limit is not None and self.barrier != "spin":
+            raise ValueError("`spin_limit` needs `barrier: spin`")
+        return self
 
 
 class _Step(Settings):
@@ -37,6 +74,9 @@ class _Step(Settings):
         None, "Takes one arm; if the probabilities add up to under 100%, the rest takes none.", min_length=1
     )
     repeat: Repeat | None = setting(None, "Runs steps several times in a row.")
+    threads: Threads | None = setting(
+        None, "Runs the same steps on many threads, which meet at a barrier after each round."
+    )
 
     @classmethod
     def schema_notes(cls) -> dict[str, Any]:
@@ -83,12 +123,16 @@ class _Step(Settings):
             form["probabilities"] = [arm.probability for arm in self.branch]
         if self.repeat:
             form["times"] = self.repeat.times
+        if self.threads:
+            form |= self.threads.for_engine()
         return form | {"bodies": bodies}
 
     def bodies(self) -> list[tuple[KeyPath, float, list["Step"]]]:
         """The lists of steps inside this one, each with its path and how often it runs on average."""
         if self.repeat:
             return [(("repeat", "steps"), self.repeat.times, self.repeat.steps)]
+        if self.threads:
+            return [(("threads", "steps"), self.threads.count * self.threads.rounds, self.threads.steps)]
         if self.branch:
             return [(("branch", n, "steps"), arm.probability, arm.steps) for n, arm in enumerate(self.branch)]
         return [(("parallel", n), 1, steps) for n, steps in enumerate(self.parallel or [])]
