@@ -96,11 +96,13 @@ def print_comparison(out: Console, experiment: ExperimentDetail, results: Result
 
 def _print_verdicts(out: Console, results: Results) -> None:
     out.print()
-    for cheapest in results.cheapest[:_MOST_VERDICTS]:
-        out.print(plain(cheapest.sentence, "bold"), plain(cheapest.evidence), end="\n\n")
+    for answers in (results.cheapest, results.least_energy):
+        for answer in answers[:_MOST_VERDICTS]:
+            out.print(plain(answer.sentence, "bold"), plain(answer.evidence), end="\n\n")
     for verdict in results.verdicts[:_MOST_VERDICTS]:
         out.print(plain(verdict_subject(results, verdict), "bold") + plain(verdict.sentence))
-    if (more := sum(max(len(each) - _MOST_VERDICTS, 0) for each in (results.verdicts, results.cheapest))) > 0:
+    lists = results.verdicts, results.cheapest, results.least_energy
+    if (more := sum(max(len(each) - _MOST_VERDICTS, 0) for each in lists)) > 0:
         out.print(plain(f"… and {more:,} more; --json gives all.", "dim"))
 
 

@@ -142,8 +142,9 @@ def conclude(store: Store, id: str, most_services: int | None = None) -> Results
     else:
         said = [verdict_subject(summary, each) + each.sentence for each in summary.verdicts[:1]]
         cheapest = [each.sentence for each in summary.cheapest[:1]]
+        saving = [each.sentence for each in summary.least_energy[:1] if (each.saving or 0) > 0]
         advised = [answer.sentence] if plan.advice and (answer := get_advice(store, id).answer) else []
-        sentences = [failures(summary.expectations), *(advised or cheapest or said)]
+        sentences = [failures(summary.expectations), *(advised or cheapest or saving or said)]
         verdict = " ".join(filter(None, sentences)) or None
         _close(store, id, status="done", verdict=verdict, failed_expectations=failed)
     return summary

@@ -53,6 +53,7 @@ def _report(
     sections: dict[str, Iterable[Block]] = {
         "Advice": _advice(answer) if answer else [],
         "The cheapest cell" if results.cheapest else "Cost": [*_cheapest(view, marks), *tables.cost(grid)],
+        "The least energy": _least_energy(view, marks),
         "Verdict": [*_verdicts(view, marks), *figures("ratios")],
         "Calibration": tables.calibration(view, marks),
         "Expectations": _expectations(view),
@@ -122,6 +123,17 @@ def _cheapest(view: View, marks: Marks) -> Iterator[Paragraph]:
         if each.evidence:
             yield Paragraph(shown(each.evidence))
     yield from _more(results.cheapest)
+
+
+def _least_energy(view: View, marks: Marks) -> Iterator[Paragraph]:
+    results = view.results
+    for each in results.least_energy[:_MOST_SENTENCES]:
+        cells = [results.cells[place] for place in (each.cell, each.rivals[0]) if place is not None]
+        weakened = marks.on(cells, "energy.per_request_j", *cells[0].slo_s)
+        yield Paragraph(shown(each.sentence), marks=weakened, tone="verdict")
+        if each.evidence:
+            yield Paragraph(shown(each.evidence))
+    yield from _more(results.least_energy)
 
 
 def _verdicts(view: View, marks: Marks) -> Iterator[Paragraph]:

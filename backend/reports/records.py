@@ -174,6 +174,8 @@ def _summary(experiment: ExperimentDetail, results: Results) -> Iterator[Row]:
         yield "Incomplete", gap
     for cheapest in results.cheapest:
         yield "Cheapest", f"{cheapest.sentence} {cheapest.evidence}"
+    for least in results.least_energy:
+        yield "Least energy", f"{least.sentence} {least.evidence}".strip()
     for verdict in results.verdicts:
         yield "Verdict", verdict_subject(results, verdict) + verdict.sentence
     for each in results.expectations:

@@ -68,6 +68,7 @@ class CellResult(BaseModel):
     own_causes: list[str] = Field(description="The causes that are a request's own duration, and no delay.")
     energy: dict[str, float] = Field(description="Joules by component.")
     energy_per_request: dict[str, float] = Field(description="The same for each completed request.")
+    idle_power_w: float = Field(default=0, description="What the machine draws once its work is done.")
     part_weights: dict[str, dict[str, float]] = Field(
         description="Under `mean`, `p99` and `energy`: how much each part tells this point's variants apart."
     )
@@ -142,6 +143,16 @@ class Cheapest(BaseModel):
     evidence: str
 
 
+class LeastEnergy(BaseModel):
+    """Of the cells that serve one load under one SLO, if some manage their power."""
+
+    rivals: list[int] = Field(description="Places in `cells`. The first is the baseline.")
+    cell: int | None = Field(description="That which meets the SLO with the least energy; null if none does.")
+    saving: float | None = Field(description="The share of the baseline's energy per request that it saves.")
+    sentence: str
+    evidence: str
+
+
 class LoadCurve(BaseModel):
     """One variant along a swept load, with the other swept keys held; or at the capacity of a search."""
 
@@ -212,6 +223,7 @@ class Results(BaseModel):
     cells: list[CellResult]
     verdicts: list[Verdict]
     cheapest: list[Cheapest]
+    least_energy: list[LeastEnergy] = []
     expectations: list[Expectation]
     load_curves: list[LoadCurve]
     assumptions: list[Assumption]

@@ -13,6 +13,7 @@ from tailrace.backend.results.charts import curve, timeline
 from tailrace.backend.results.cheapest import cheapest_cells
 from tailrace.backend.results.comparison import Comparison
 from tailrace.backend.results.expectations import is_over_by_losses, judge
+from tailrace.backend.results.least_energy import least_energy_cells
 from tailrace.backend.results.loads import load_curves
 from tailrace.backend.results.metrics import MEAN
 from tailrace.backend.results.notices import notices
@@ -77,6 +78,7 @@ def summarize(
         descriptions=descriptions,
     )
     results.cheapest = cheapest_cells(plan, results)
+    results.least_energy = least_energy_cells(plan, results)
     over_by_losses = {each for point in points for each in point.over_by_losses}
     results.expectations = [
         judge(each, results, (each.index, each.cell) in over_by_losses) for each in plan.expectations
@@ -187,6 +189,7 @@ def _measured(sample: Sample, comparison: Comparison | None, most_services: int 
     result.energy = {runs[0].description.name: pooled_value(runs) or 0.0 for runs in components}
     if (total := sum(result.energy.values())) and (each := result.metrics.get("energy.per_request_j")):
         result.energy_per_request = {name: each * joules / total for name, joules in result.energy.items()}
+    result.idle_power_w = sum(run.idle_power_w for run in sample.runs) / len(sample.runs)
     result.own_causes = sample.runs[0].own_causes
     services = ServiceColumns(sample.runs)
     standing = Standing(services, result.metrics[MEAN] or 0)

@@ -180,7 +180,7 @@ void Frequencies::declare_measures() {
     measures.series({"frequency_ghz", "Frequency", "GHz",
                      "The mean clock of busy cores; of all cores, while none is busy."},
                     mean_kilohertz_, 1e-6);
-    Places places{"frequency", {}, std::vector<double>(levels_.size(), double(clocks_.size()))};
+    Places places{"level", {}, std::vector<double>(levels_.size(), double(clocks_.size()))};
     for (const Point& each : levels_)
         places.names.emplace_back(std::to_string(to_time(each.hertz / 1e6)) + " MHz");
     measures.heat_map({"frequency.levels", "Time at each frequency", "share",

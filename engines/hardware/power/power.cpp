@@ -22,6 +22,13 @@ void declare_components(Simulation& simulation, double node_idle) {
     measures.power("core_active", "Busy cores", "What busy cores add.",
                    varying ? varying->active_cores() : machine.busy_cores(),
                    core.active * (varying ? NodeDraw::kPart : 1), Measures::Draw::kWhenBusy);
+    if (!varying) return;
+    measures.metric(
+        {"energy.cores_j", "Energy of cores", "J", "What the cores use, busy and idle.", Better::kLower},
+        [varying, &core] {
+            return NodeDraw::kPart * (core.idle * varying->idle_cores().seconds() +
+                                      core.active * varying->active_cores().seconds());
+        });
 }
 
 const Registration kRegistration("power", [](Simulation& simulation, const Value& parameters) {

@@ -1513,6 +1513,12 @@ export interface components {
                 [key: string]: number;
             };
             /**
+             * Idle Power W
+             * @description What the machine draws once its work is done.
+             * @default 0
+             */
+            idle_power_w: number;
+            /**
              * Part Weights
              * @description Under `mean`, `p99` and `energy`: how much each part tells this point's variants apart.
              */
@@ -2548,6 +2554,31 @@ export interface components {
             /** P99 S */
             p99_s: (number | null)[];
         };
+        /**
+         * LeastEnergy
+         * @description Of the cells that serve one load under one SLO, if some manage their power.
+         */
+        LeastEnergy: {
+            /**
+             * Rivals
+             * @description Places in `cells`. The first is the baseline.
+             */
+            rivals: number[];
+            /**
+             * Cell
+             * @description That which meets the SLO with the least energy; null if none does.
+             */
+            cell: number | null;
+            /**
+             * Saving
+             * @description The share of the baseline's energy per request that it saves.
+             */
+            saving: number | null;
+            /** Sentence */
+            sentence: string;
+            /** Evidence */
+            evidence: string;
+        };
         /** LeftOut */
         LeftOut: {
             /** Subjects */
@@ -3195,6 +3226,11 @@ export interface components {
             verdicts: components["schemas"]["Verdict"][];
             /** Cheapest */
             cheapest: components["schemas"]["Cheapest"][];
+            /**
+             * Least Energy
+             * @default []
+             */
+            least_energy: components["schemas"]["LeastEnergy"][];
             /** Expectations */
             expectations: components["schemas"]["Expectation"][];
             /** Load Curves */
@@ -3446,6 +3482,11 @@ export interface components {
             verdicts: components["schemas"]["Verdict"][];
             /** Cheapest */
             cheapest: components["schemas"]["Cheapest"][];
+            /**
+             * Least Energy
+             * @default []
+             */
+            least_energy: components["schemas"]["LeastEnergy"][];
             /** Expectations */
             expectations: components["schemas"]["Expectation"][];
             /** Load Curves */

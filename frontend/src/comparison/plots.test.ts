@@ -7,7 +7,7 @@ function cell(given: Partial<Cell>): Cell {
   return {
     ...{ variant: "a", point: {}, settings: {}, runs_done: 1, runs_planned: 1, metrics: {}, intervals: {} },
     ...{ ratios: {}, breakdown: {}, energy: {}, services: {}, services_total: 0, slo_s: {}, slo_met: null },
-    ...{ energy_per_request: {}, part_weights: {}, calibration: [] },
+    ...{ energy_per_request: {}, part_weights: {}, calibration: [], idle_power_w: 0 },
     ...{ curve: null, timeline: null, warnings: [], power_assumptions: [] },
     ...{ own_causes: [], worst_services: [], limits_met: {}, runs_meeting_slo: null },
     ...given,
@@ -60,6 +60,7 @@ test("a sweep holds the other axes, and joins no line to an unstable latency", (
   const results: Results = {
     ...{ id: "", name: "", engine: "", replications: 1, variants: ["a"], verdicts: [], assumptions: [] },
     cheapest: [],
+    least_energy: [],
     replay_errors: [],
     load_curves: [],
     expectations: [],

@@ -3,6 +3,7 @@ import { FidelityLinks } from "../../fidelity/FidelityLinks";
 import { CellReplayErrors } from "../../fitting/ReplayError";
 import { Cheapest } from "../Cheapest";
 import { Expectations } from "../Expectations";
+import { LeastEnergy } from "../LeastEnergy";
 import { Metrics } from "../Metrics";
 import { Origins } from "../Origins";
 import { Overview } from "../Overview";
@@ -16,13 +17,18 @@ const MOST_WITHOUT_OVERVIEW = 3;
 
 export function SummaryView(view: ViewProps) {
   const { results, columns, live, shown } = view;
-  const cheapest = <Cheapest results={results} columns={columns} />;
+  const winners = (
+    <>
+      <Cheapest results={results} columns={columns} />
+      <LeastEnergy results={results} columns={columns} />
+    </>
+  );
   const calibrated = columns.some(({ cell }) => cell.calibration.length > 0);
   const replayErrors = <CellReplayErrors {...view} />;
   return (
     <>
       {/* It grows with every finished cell, so until the end it stands where it pushes nothing. */}
-      {!live && cheapest}
+      {!live && winners}
       <Verdicts at={shown} results={results} columns={columns} live={live} />
       <CellDemands {...view} />
       {calibrated && replayErrors}
@@ -42,7 +48,7 @@ export function SummaryView(view: ViewProps) {
       {!calibrated && replayErrors}
       <Origins {...view} />
       {view.experiment && <FidelityLinks id={view.experiment.id} />}
-      {live && cheapest}
+      {live && winners}
     </>
   );
 }
