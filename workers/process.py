@@ -7,10 +7,24 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
 from typing import Any, NoReturn
+
+# These reach the whole process group, and it is for the parent to give the work back.
+_FOR_THE_PARENT = (signal.SIGINT, signal.SIGTERM)
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """A child that starts meanwhile holds them too, so none ends it before it can ignore them."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _FOR_THE_PARENT)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Process:
@@ -19,7 +33,7 @@ class Process:
     def __init__(self, module: str, niceness: int = 0) -> None:
         self._connection, theirs = Pipe()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the process)
-        with theirs:
+        with theirs, _signals_held():
             self._process = subprocess.Popen(
                 # -P: a file in the user's folder must not be taken for a module.
                 [sys.executable, "-P", "-m", module, str(theirs.fileno())],
@@ -57,9 +71,8 @@ def serve_parent(
     answer: Callable[[Any, Connection], object], tidy_up: Callable[[], None] = lambda: None
 ) -> NoReturn:
     """The child's program, until its parent is gone."""
-    # These reach the whole process group, and it is for the parent to give the work back.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    for number in _FOR_THE_PARENT:
+        signal.signal(number, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     parent = Connection(int(sys.argv[1]))
     requests: SimpleQueue[object] = SimpleQueue()

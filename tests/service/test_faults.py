@@ -3,16 +3,20 @@
 import json
 import os
 import signal
+from contextlib import closing
 
 import parts
 import pytest
 from service.support import Tailrace, children, drawn, endless, is_alive, of_runs, or_skip, steady, until
+from simulation.support import plan, run_bytes
 
 from tailrace.backend.experiments.listing import list_experiments
 from tailrace.backend.experiments.schemas import Selection
 from tailrace.backend.settings import LEASE_S
 from tailrace.backend.store.store import open_store
 from tailrace.backend.store.tables import runs
+from tailrace.workers.child import Child
+from tailrace.workers.job import Job, Limits
 
 # One run that outlasts the test, and then a short one.
 LONG_THEN_SHORT = drawn(1, sweep={"workload.requests": [1_000_000_000, 100]})
@@ -67,6 +71,16 @@ def test_an_interrupt_cancels_and_frees_the_cores(tailrace, stored, sign):
     assert [is_alive(pid) for pid in engines] == [False, False]
     assert list_experiments(stored, Selection()).items[0].status == "cancelled"
     assert states(stored) == ["queued"] * 3
+
+
+@pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
+def test_a_child_that_is_still_starting_leaves_an_interrupt_to_its_parent(sign):
+    job = Job(plan(drawn(1)).cells[0].engine_input, 1, None, Limits(10**9, 120))
+    before = set(children(os.getpid()))
+    with closing(Child()) as child:
+        (pid,) = set(children(os.getpid())) - before
+        os.kill(pid, sign)
+        assert child.compute(job, lambda share: None) == run_bytes(drawn(1))
 
 
 def test_a_child_is_reused_replaced_when_dead_and_ended_by_a_cancel(tailrace):
