@@ -16,15 +16,17 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS engines/*.hpp)
 set(engine_sources ${sources})
 list(FILTER engine_sources EXCLUDE REGEX "/bindings\\.cpp$|/workload/traces/spans/native/")
 file(GLOB span_sources CONFIGURE_DEPENDS engines/workload/traces/spans/native/*.cpp)
-set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion $<$<BOOL:${TAILRACE_WERROR}>:-Werror>)
+# To Clang alone, -Wconversion covers changes of sign.
+set(warnings -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+             $<$<BOOL:${TAILRACE_WERROR}>:-Werror>)
 
 # An object library, since a static one would drop the mechanisms, which register themselves.
 add_library(engine OBJECT ${engine_sources})
 target_include_directories(engine PUBLIC engines)
 # No fused multiply-add: machines must agree to the last bit.
 target_compile_options(engine PUBLIC -ffp-contract=off ${warnings})
-target_precompile_headers(engine PRIVATE <algorithm> <deque> <functional> <map> <memory> <span> <string>
-                                         <variant> <vector>)
+target_precompile_headers(engine PRIVATE <algorithm> <bit> <cmath> <deque> <numeric> <optional> <queue>
+                          engines/core/tally.hpp engines/hardware/machine.hpp engines/platform/sandboxes.hpp)
 
 if(TAILRACE_TESTS)
   add_subdirectory(tests/engine)

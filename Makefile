@@ -49,7 +49,8 @@ format: .venv/test.stamp frontend/node_modules/.package-lock.json
 	cd frontend && npm run --silent format
 
 test-kernel: .venv/build.stamp | test-tools
-	$(BIN)/cmake -S . -B build/kernel-tests -G Ninja -DTAILRACE_TESTS=ON -DTAILRACE_WERROR=ON --log-level=WARNING
+	CXX=$$(scripts/sanitizing-compiler.sh || echo "$${CXX:-c++}") \
+	  $(BIN)/cmake -S . -B build/kernel-tests -G Ninja -DTAILRACE_TESTS=ON -DTAILRACE_WERROR=ON --log-level=WARNING
 	MAKEFLAGS= $(BIN)/cmake --build build/kernel-tests
 	build/kernel-tests/tests/engine/kernel_tests --gtest_brief=1
 

@@ -1,11 +1,23 @@
 find_package(GTest REQUIRED)
+include(unity.cmake)
 
 # The checks on each pointer take a quarter of the time to compile, and a wild one is caught by its address.
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
     -fno-sanitize=null,alignment,vptr,object-size,pointer-overflow,nonnull-attribute,returns-nonnull-attribute)
-target_compile_options(engine PUBLIC ${sanitizers} -g1 -fno-omit-frame-pointer -UNDEBUG PRIVATE -Og)
+target_compile_options(engine PUBLIC ${sanitizers} -g1 -fno-omit-frame-pointer -UNDEBUG)
 target_compile_definitions(engine PUBLIC _GLIBCXX_ASSERTIONS)
 target_link_options(engine PUBLIC ${sanitizers})
+compile_in_batches(engine "${headers}")
+# In a batch, a local would shadow the names of other files. The release build looks for shadows.
+target_compile_options(engine PRIVATE -Wno-shadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(engine PRIVATE -Og -Wno-subobject-linkage)
+else()
+  # Not optimised, and with locals on the real stack as under GCC: compiling and running take least time so.
+  target_compile_options(engine PUBLIC -fsanitize-address-use-after-return=never)
+  # The stable_sort of libstdc++ 12 calls a function that it has deprecated.
+  target_compile_options(engine PUBLIC -Wno-deprecated-declarations)
+endif()
 
 # Not optimised: GoogleTest's macros compile several times faster so.
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
