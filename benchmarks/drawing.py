@@ -39,7 +39,8 @@ _WATCH = """new MutationObserver((_, observer) => {
 
 def drawing_times(scenario: str, scale: float) -> Iterator[str]:
     """Each round has a new browser profile, so it loads the web app too."""
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+    names = ["chromium", "chromium-browser", "chromium-headless-shell"]
+    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
         yield "not measured: this needs chromium on PATH"
         return
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:

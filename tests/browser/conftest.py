@@ -5,6 +5,8 @@ from playwright.sync_api import expect, sync_playwright
 from service.support import Tailrace
 
 PATIENCE_MS = 90_000  # only a failing test waits this long
+# The first is the same browser without its windows and toolbars, which take longer to open than most pages.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 QUIET_CHROMIUM = [
     "--disable-gpu",
     "--disable-quic",
@@ -18,7 +20,7 @@ QUIET_CHROMIUM = [
 @pytest.fixture(scope="module")  # no wider: its event loop would run under other tests
 def chromium():
     """Playwright starts it headless, with a new profile."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not path:
         pytest.skip("needs chromium on PATH")
     expect.set_options(timeout=PATIENCE_MS)

@@ -159,6 +159,7 @@ def test_the_manuals_claims_in_a_terminal(tmp_path):
     )
     assert "Shortened runs: 20,000" in shown
     assert shown.rstrip().endswith("0 of 1 predicted claims within 25%")
+    desk.fresh = True
     (sample,) = desk.json("fidelity", ".", "--quick")
     assert desk.json("check", sample["experiment"])["cached"] == 4
 

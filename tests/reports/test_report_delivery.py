@@ -46,7 +46,7 @@ def test_a_document_is_run_and_its_report_reproduces_it(tmp_path):
 
 
 def test_a_failed_experiment_with_no_result_writes_nothing(tmp_path):
-    tailrace = Tailrace(tmp_path)
+    tailrace = Tailrace(tmp_path, fresh=True)
     done = tailrace.call("report", tailrace.save(endless()), "-o", "out.pdf", TAILRACE_RUN_TIMEOUT="1 ms")
     assert done.returncode == 1
     assert "nothing to report. A run failed" in done.stderr

@@ -35,7 +35,7 @@ def tailrace(tmp_path):
 @pytest.fixture(scope="session")
 def local_bytes(tmp_path_factory):
     """What the local executor stores for SWEEP."""
-    local = Tailrace(tmp_path_factory.mktemp("local"))
+    local = Tailrace(tmp_path_factory.mktemp("local"), fresh=True)
     local.save(TRACE, "calls.csv")
     id = local.json("run", local.save(SWEEP), TAILRACE_EXECUTOR="local", TAILRACE_DATABASE_URL="")["id"]
     with open_store(local.home) as store:

@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 from parts import MissingPartError
+from service.forks import Fork, can_fork
 from sqlalchemy import select
 
 from tailrace.backend.store.tables import experiment_runs, results, runs
@@ -107,11 +108,14 @@ def is_alive(pid):
 
 
 class Tailrace:
-    """The command line in one folder, with the store in its `home`."""
+    """The command line in one folder, with the store in its `home`.
 
-    def __init__(self, folder, prefix=(), **settings):
+    Commands are forks, unless they are `fresh`: for tests of what a new interpreter loads, or of its hashes.
+    """
+
+    def __init__(self, folder, prefix=(), *, fresh=False, **settings):
         folder.mkdir(exist_ok=True)
-        self.prefix, self.settings = prefix, settings
+        self.prefix, self.fresh, self.settings = prefix, fresh, settings
         self.folder = folder
         self.home = folder / "home"
 
@@ -132,15 +136,20 @@ class Tailrace:
 
     @contextmanager
     def start(self, *arguments, stderr=subprocess.PIPE, **settings):
-        with subprocess.Popen(
-            [*self.prefix, *PROGRAM, *arguments],
-            cwd=self.folder,
-            env=os.environ | {"TAILRACE_HOME": str(self.home)} | self.settings | settings,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-            text=True,
-            start_new_session=True,
-        ) as process:
+        env = os.environ | {"TAILRACE_HOME": str(self.home)} | self.settings | settings
+        if self.fresh or self.prefix or not can_fork(env):
+            process = subprocess.Popen(
+                [*self.prefix, *PROGRAM, *arguments],
+                cwd=self.folder,
+                env=env,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                text=True,
+                start_new_session=True,
+            )
+        else:
+            process = Fork(arguments, self.folder, env, stderr)
+        with process:
             try:
                 yield process
             finally:

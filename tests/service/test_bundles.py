@@ -284,6 +284,7 @@ def test_verify_says_what_it_can_conclude(laptop, tmp_path, capsys, change, engi
 
 
 def test_the_commands(laptop, tailrace):
+    tailrace.fresh = True
     path = str(tailrace.folder / "b.zip")
     assert "2 experiments, 4 configuration versions and 1 trace" in laptop.call("export", "-o", path).stdout
     verified = tailrace.call("verify", path)

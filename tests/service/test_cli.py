@@ -33,6 +33,7 @@ def test_run_prints_the_verdict_and_the_tables_and_then_uses_the_cache(tailrace)
 
 
 def test_set_overrides_the_document(tailrace):
+    tailrace.fresh = True
     results = tailrace.json(
         "run", tailrace.save(steady()), "--set", "workload.requests=7", "--set", "name=Seven"
     )
@@ -40,17 +41,20 @@ def test_set_overrides_the_document(tailrace):
 
 
 def test_the_number_of_jobs_changes_no_result(tailrace):
+    tailrace.fresh = True
     spec = tailrace.save(drawn(6))
     one, three = (tailrace.json("run", spec, "--no-cache", "--jobs", jobs)["cells"] for jobs in "13")
     assert one == three
 
 
 def test_a_file_beside_the_document_is_not_taken_for_a_module(tailrace):
+    tailrace.fresh = True
     tailrace.save("raise SystemExit(1)", "queue.py")
     assert tailrace.json("run", tailrace.save(steady()))["cells"][0]["runs_done"] == 1
 
 
 def test_check_prints_a_document_that_runs_the_same(tailrace):
+    tailrace.fresh = True
     tailrace.save(TRACE, "trace.csv")
     checked = tailrace.call(
         "check", tailrace.save(replay("trace.csv", variants={"z": {}, "a": {"hardware.cores": 1}}))
@@ -64,6 +68,7 @@ def test_check_prints_a_document_that_runs_the_same(tailrace):
 
 
 def test_inspect(tailrace):
+    tailrace.fresh = True
     trace = tailrace.save(TRACE, "trace.csv")
     found = tailrace.json("inspect", trace)
     assert (found["requests"], found["services"], found["span_s"]) == (3, 2, 5)
@@ -143,4 +148,5 @@ def test_examples_fill_only_an_empty_store(tailrace):
 
 
 def test_version(tailrace):
+    tailrace.fresh = True
     assert tailrace.call("--version").stdout == f"tailrace {version()}\n"
