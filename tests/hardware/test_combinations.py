@@ -72,6 +72,10 @@ STRESS = {
     "platform.calls.retries": [2],
     "platform.calls.backoff": ["200 us"],
     "platform.calls.hedge_after": ["500 us"],
+    "platform.deadlines.period": ["3 ms"],
+    "platform.deadlines.target": ["1.5x", "3 ms"],
+    "platform.call_frequency.change_time": ["50 us"],
+    "platform.elastic_pools.period": ["2 ms"],
     "platform.failures.outages": [[{"node": 0, "at": f"{at} ms", "lasts": "4 ms"} for at in (9, 20, 45, 70)]],
     "platform.failures.error_share": ["5%"],
     "platform.forked_start.create": ["100 us"],
@@ -185,7 +189,8 @@ def place_of_refusal(document):
 @cache
 def choices_of(preset):
     def made(name):
-        platform = plan({"platform": {"base": name}, "workload": {"base": "storefront"}}).document
+        document = {"platform": {"base": name}, "workload": {"base": "storefront"}}
+        platform = plan(document, hardware__frequency__enabled=True).document
         return {
             path: reduce(lambda node, key: (node or {}).get(key), path.split("."), platform)
             for path in [*choices(), "platform.sandbox.concurrency"]
@@ -202,6 +207,8 @@ def mixture(seed):
     policies = choices()["platform.keep_alive.policy"]
     kept = choices_of(PRESETS[seed % len(PRESETS)])
     kept = kept or {"platform.keep_alive.policy": policies[seed % len(policies)]}
+    if "platform.deadlines.policy" in kept:
+        kept = kept | {"hardware.frequency.enabled": True}
     start = reduce(lambda made, change: changed(made, *change), kept.items(), base_document())
     share = chance.choice([0.15, 0.4, 1])  # of the platform's choices; with all, few requests complete
     changes = [

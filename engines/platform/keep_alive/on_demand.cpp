@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/prewarming.hpp"
+
 namespace tailrace {
 
 OnDemand::OnDemand(Simulation& simulation, const Value& parameters, Retention& retention)
@@ -36,6 +38,9 @@ OnDemand::OnDemand(Simulation& simulation, const Value& parameters, Retention& r
     simulation.get<Services>().on_foresight(
         [this](ServiceId soon, ServiceId later) { prefetch_for(soon, later); });
     simulation.window.before_reading([this] { stop_all_expired(); });
+    simulation.provide<Prewarming>(
+        Prewarming{[this](ServiceId service) { return count(service); },
+                   [this](ServiceId service, NodeId node) { return prewarm(service, node); }});
 }
 
 inline void OnDemand::prefetch_for(ServiceId soon, ServiceId later) {

@@ -148,7 +148,7 @@ MECHANISMS = [
         "sequence_table",
         _switch("sequence_table", "The controller knows what follows a function, and needs no transfer."),
         SequenceTable,
-        owns=("a sequence table", "how functions are launched"),
+        owns=("a sequence table", "how functions are launched", "when a request's functions are due"),
         needs=("a control plane",),
     ),
     Mechanism(None, _SQUASH, policy="none", help="nothing is guessed."),

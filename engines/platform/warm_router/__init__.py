@@ -1,0 +1,30 @@
+"""Calls stay on the nodes where their service has a sandbox, until those are busy."""
+
+from tailrace.engines.core.mechanisms import Mechanism
+from tailrace.engines.core.quantities import Number
+from tailrace.engines.core.settings import Settings, assumed, setting
+from tailrace.engines.platform.sections import ROUTER
+
+
+class WarmFirst(Settings):
+    busy_at: Number = setting(
+        1,
+        "A node with so many calls in hand for each core is busy.",
+        assumed("below it, no call waits for a core"),
+        gt=0,
+        le=10**6,
+    )
+
+
+MECHANISMS = [
+    Mechanism(
+        "warm_router",
+        ROUTER,
+        WarmFirst,
+        policy="warm_first",
+        help="the least loaded of those where the service has a sandbox. If that is busy, one call goes to "
+        "the least loaded of all, and starts a sandbox there.",
+        owns=("routing",),
+        needs=("sandboxes",),
+    )
+]
