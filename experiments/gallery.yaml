@@ -28,5 +28,6 @@ Hardware:
   cache-tiles: {system: Mosaic}
   tax-accelerators: {system: AccelFlow, at_start: true}
   shared-npu: {system: NPU}
+  shared-gpus: {system: KaaS}
   remote-memory: {system: PFA}
   same-power: {}

@@ -20,6 +20,7 @@ class _OfService(Settings):
 
 
 OFFLOAD_SHARE = Attributes(_OfService, unless_step="offload")
+ANY_OFFLOAD = "where an offload runs that names no device"  # owned by a device that takes any work
 
 
 def has_offload_steps(surroundings: Surroundings) -> bool:

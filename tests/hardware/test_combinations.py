@@ -56,6 +56,13 @@ STRESS = {
     "hardware.power.core_idle": ["2 W"],
     "hardware.power.curve": [None, [{"load": at, "power": f"{50 + 90 * at**0.5} W"} for at in (0, 0.2, 1)]],
     "hardware.power.load_period": ["3 ms"],
+    "hardware.gpu.count": [2, 3],
+    "hardware.gpu.memory": ["500.25 MB"],
+    "hardware.gpu.worker_start": ["300 us"],
+    "hardware.gpu.worker_teardown": ["100 us"],
+    "hardware.gpu.concurrent_handovers": [1],
+    "hardware.gpu_cache.host_capacity": ["150 kB"],
+    "hardware.gpu_router.lookahead": [2],
     "hardware.pfa.depth": [3],
     "hardware.power_cap.node": ["104 W"],
     "hardware.power_cap.rack": ["105 W", "310 W"],
@@ -129,8 +136,12 @@ def work(mean):
     return {"compute": {"exponential": mean}}
 
 
+def offload(time):
+    return {"offload": time, "gpu_kernel": {"constants": "100 kB", "inputs": "10 kB", "temporaries": "80 kB"}}
+
+
 def base_document():
-    fan_out = [[{"call": "model"}], [{"call": "data"}, work("20 us")], [work("50 us"), {"offload": "300 us"}]]
+    fan_out = [[{"call": "model"}], [{"call": "data"}, work("20 us")], [work("50 us"), offload("300 us")]]
     return {
         "hardware": {"cores": 8},
         "workload": {
@@ -141,7 +152,7 @@ def base_document():
                 "front": {
                     "steps": [work("100 us"), {"send": "data"}, {"parallel": fan_out}, {"remote": "30 us"}]
                 },
-                "model": {"steps": [{"offload": {"exponential": "400 us"}}, {"call": "data"}]},
+                "model": {"steps": [offload({"exponential": "400 us"}), {"call": "data"}]},
                 "data": {
                     "copies": 5,
                     "steps": [work("60 us"), {"read": {"size": "4 kB", "miss": "30%"}}, {"wait": "20 us"}],

@@ -4,7 +4,7 @@ from tailrace.engines.core.mechanisms import Mechanism, PeakWatts
 from tailrace.engines.core.parts import Part, Units
 from tailrace.engines.core.quantities import Count, Duration, Number, Power
 from tailrace.engines.core.settings import Settings, assumed, setting
-from tailrace.engines.hardware.offloads import OFFLOAD_SHARE, warn_of_idle_keys
+from tailrace.engines.hardware.offloads import ANY_OFFLOAD, OFFLOAD_SHARE, warn_of_idle_keys
 from tailrace.engines.hardware.sections import DEVICE
 
 _SMALL_CARD = assumed("a round figure for a small accelerator card; measure your own")
@@ -33,6 +33,7 @@ MECHANISMS = [
         ExclusiveDevice,
         policy="exclusive",
         help="an offload has a device to itself, in order of arrival, and holds no core.",
+        owns=(ANY_OFFLOAD,),
         attributes=(OFFLOAD_SHARE,),
         peak_watts=lambda device: PeakWatts(device.count * (device.idle_power + device.active_power)),
         parts=_parts,
