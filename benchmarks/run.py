@@ -26,6 +26,7 @@ CASES: dict[str, Callable[[float], Iterator[str]]] = {
     "instructions-f": partial(instructions, "f", 1_000_000),
     "instructions-accelflow": partial(instructions, "accelflow", 20_000),
     "instructions-concord": partial(instructions, "concord", 10_000),
+    "instructions-dvfs": partial(instructions, "dvfs", 20_000),
     "instructions-escra": partial(instructions, "escra", 20_000),
     "instructions-freshen": partial(instructions, "freshen", 20_000),
     "instructions-kaas": partial(instructions, "kaas", 100_000),

@@ -12,6 +12,7 @@ Capacity and cost:
   node-size: {}
   capacity: {}
   cheapest-cluster: {}
+  save-energy: {}
 Limits and failures:
   cpu-limits: {}
   moving-limits: {system: Escra}

@@ -12,7 +12,9 @@ def examples(page):
 
 
 @pytest.mark.parametrize(
-    "text", examples(DOCS / "experiments.md") + examples(DOCS / "cost.md"), ids=lambda text: text[:20]
+    "text",
+    [text for page in ("experiments", "cost", "energy") for text in examples(DOCS / f"{page}.md")],
+    ids=lambda text: text[:20],
 )
 def test_the_manuals_examples_are_planned_without_a_warning(desk, text):
     if text.startswith("- "):

@@ -40,6 +40,7 @@ def test_overclocking_costs_the_square_of_its_gain_and_raises_the_peak():
     result = cell(batch([{"compute": "40 ms"}], power=POWER, governor=fixed("4 GHz"), **OVERCLOCKABLE))
     assert result.metrics["latency.mean_s"] == us(33_000)
     assert result.energy["core_active"] == approx(0.16 * (4 / 3.3) ** 2)
+    assert result.metrics["energy.cores_j"] == approx(result.energy["core_active"])
     assert result.metrics["power.peak_w"] == approx(16 * 4 * (4 / 3.3) ** 3)
 
 
@@ -158,9 +159,9 @@ def test_an_idle_week_takes_no_samples(tmp_path):
 
 
 def test_a_change_of_clock_does_not_put_off_a_cpu_limit():
-    limits = {"enabled": True, "cpu": 0.5, "period": "30 ms"}
-    result = cell(after_a_pause("100 ms"), platform__limits=limits)
-    assert result.metrics["utilization.cpu"] < 0.55
+    limits = {"enabled": True, "cpu": 0.12, "period": "100 ms"}
+    result = cell(after_a_pause("7 ms"), platform__limits=limits)
+    assert result.metrics["latency.mean_s"] == us(100_000 + 2500)  # 1 ms is left at 32 ms
 
 
 def test_each_parameter_moves_a_result():
