@@ -28,9 +28,9 @@ Value run(const Value& input, std::uint64_t seed, const NextBatch& trace, Reques
     for (const Value& mechanism : input["mechanisms"].list()) {
         simulation.install(mechanism["name"].text(), mechanism["parameters"]);
     }
+    declare_background_meters(simulation);
     simulation.finish_installing();
     declare_core_map(simulation);
-    declare_background_meters(simulation);
     if (trace) build_recorded_programs(simulation);
     build_scripted_programs(simulation);
     const std::function<void()> start_background = build_background(simulation);

@@ -1,9 +1,9 @@
 #include "hardware/background_meters.hpp"
 
 #include <algorithm>
+#include <bit>
 
-#include "hardware/core_power.hpp"
-#include "hardware/machine.hpp"
+#include "hardware/node_draw.hpp"
 #include "workload/background.hpp"
 #include "workload/requests.hpp"
 
@@ -14,26 +14,31 @@ namespace {
 // and a step counts as it goes, so a long one is spread over the time that it takes.
 class UsefulWork {
 public:
-    UsefulWork(Simulation& simulation, const Account& account) : done_(simulation.window.meter()) {
+    UsefulWork(Simulation& simulation, const Account& account)
+        : progress_(simulation.get<BackgroundProgress>()),
+          piece_(simulation.kernel.local()),
+          done_(simulation.window.meter()) {
         simulation.programs.add_stage(
             "work", Layer::kHardware, [this, &account](auto&, Builder& builder, auto& inner) {
                 const auto useful = [&account](const Strand& strand) {
                     return strand.account == &account && strand.working == Cause{};
                 };
                 builder.only_if(useful, [this](Builder& body) {
-                    body.then(
-                        [this](Strand& strand) { pieces_.push_back(strand.push<Piece>(*this, strand)); });
+                    body.then([this](Strand& strand) { strand.push<Piece>(*this, strand); });
                 });
                 inner();
                 builder.only_if(
                     useful, [](Builder& body) { body.then([](Strand& strand) { strand.unwind<Piece>(); }); });
             });
+        simulation.get<Machine>().on_vacate([this](Core& core, Strand& strand) {
+            if (Piece* piece = std::bit_cast<Piece*>(strand[piece_])) enter(*piece, &core);
+        });
         Window& window = simulation.window;
-        window.before_reading([this] { pieces_.for_each([this](Piece& piece) { enter(piece); }); });
+        window.before_reading(
+            [this] { pieces_.for_each([this](Piece& piece) { enter(piece, piece.strand.core); }); });
         const Description description{"background.work_per_s", "Background work done", "cores",
                                       "Compute that background work gets done, as reference cores that never "
-                                      "stall. Switches, hand-overs "
-                                      "and refills do not count.",
+                                      "stall. Switches, hand-overs and refills do not count.",
                                       Better::kHigher};
         simulation.measures.metric(description,
                                    [this, &window] { return Amount(done_.seconds(), window.seconds()); });
@@ -42,43 +47,97 @@ public:
 
 private:
     struct Piece final : Frame, Link<> {
-        Piece(UsefulWork& of_work, const Strand& of_strand)
-            : work(of_work), strand(of_strand), left(of_strand.amount) {}
+        Piece(UsefulWork& of_work, Strand& of_strand)
+            : work(of_work), strand(of_strand), left(of_strand.amount) {
+            work.pieces_.push_back(*this);
+            strand[work.piece_] = std::bit_cast<std::int64_t>(this);
+        }
         void unwind(Strand&) override {
-            work.enter(*this);
+            work.enter(*this, strand.core);
+            strand[work.piece_] = 0;
             unlink();
         }
 
         UsefulWork& work;
-        const Strand& strand;
+        Strand& strand;
         Time left;  // when it was last entered
     };
 
-    void enter(Piece& piece) {
-        const Core* core = piece.strand.core;
+    void enter(Piece& piece, Core* core) {
+        if (!core) return;
         Time left = piece.strand.amount;
-        if (core && core->working())
-            left -= to_time(double(piece.strand.now() - core->stalls_end()) * core->speed());
-        left = std::clamp<Time>(left, 0, piece.left);
-        done_.add_area(std::exchange(piece.left, left) - left);
+        if (core->detours && core->running()) core->count_detours();
+        if (core->working()) left -= to_time(double(piece.strand.now() - core->stalls_end()) * core->speed());
+        const Time work = piece.left - std::clamp<Time>(left, 0, piece.left);
+        piece.left -= work;
+        done_.add_area(work);
+        for (const auto& observer : progress_.observers) observer(*core, work);
     }
 
+    const BackgroundProgress& progress_;
+    Local piece_;
     Meter& done_;
     List<Piece> pieces_;
 };
 
-void declare_energy(Simulation& simulation, const Account& account) {
+// Where cores draw different amounts: what each has added during the stays of background work.
+class VaryingEnergy {
+public:
+    static constexpr double kUnit = 0x1p-20;  // watts
+
+    VaryingEnergy(Simulation& simulation, const Account& account, NodeDraw& draw)
+        : meter(simulation.window.meter()),
+          draw_(draw),
+          cores_per_node_(simulation.get<Machine>().cores_per_node),
+          stays_(simulation.get<Machine>().nodes * cores_per_node_) {
+        simulation.programs.add_stage(
+            "dispatch", Layer::kMeasurement, [this, &account](auto&, Builder& builder, auto& inner) {
+                builder.then([this, &account](Strand& strand) {
+                    if (strand.account == &account)
+                        stay(*strand.core) = {strand.core, draw_.active_joules(*strand.core)};
+                });
+                inner();
+            });
+        simulation.get<Machine>().on_vacate([this](Core& core, Strand&) {
+            enter(stay(core));
+            stay(core) = {};
+        });
+        simulation.window.before_reading([this] {
+            for (Stay& each : stays_) enter(each);
+        });
+    }
+
+    Meter& meter;
+
+private:
+    struct Stay {
+        const Core* core = nullptr;  // none unless background work has it
+        double joules = 0;           // the core's, when it was last entered
+    };
+
+    Stay& stay(const Core& core) { return stays_[core.node * cores_per_node_ + core.index]; }
+    void enter(Stay& stay) {
+        if (!stay.core) return;
+        const double before = std::exchange(stay.joules, draw_.active_joules(*stay.core));
+        meter.add_area(Wide((stay.joules - before) * kSecond / kUnit));
+    }
+
+    NodeDraw& draw_;
+    std::size_t cores_per_node_;
+    std::vector<Stay> stays_;
+};
+
+// `watts` is for each unit of the meter's level.
+void declare_energy(Simulation& simulation, const Meter& meter, double watts) {
     Measures& measures = simulation.measures;
-    const Meter& cores = static_cast<const Meter&>(account.busy_cores);
-    const double watts = simulation.get<CorePower>().active;
-    const auto joules = [&cores, watts] { return watts * cores.seconds(); };
+    const auto joules = [&meter, watts] { return watts * meter.seconds(); };
     measures.metric(
         {"background.energy_j", "Background energy", "J",
          "What busy cores add while background work holds them, stalls included.", Better::kLower},
         joules);
     measures.series({"background.power_w", "Background power", "W",
                      "What busy cores add while background work holds them.", Better::kLower},
-                    cores, watts);
+                    meter, watts);
     measures.metric({"energy.foreground_per_request_j", "Energy per request, without background", "J",
                      "All energy but that of background work, over completed requests.", Better::kLower},
                     [joules, &measures, &requests = simulation.get<Requests>()] {
@@ -92,7 +151,12 @@ void declare_background_meters(Simulation& simulation) {
     const Account* account = simulation.get<Background>().account;
     if (!account) return;
     simulation.make<UsefulWork>(simulation, *account);
-    declare_energy(simulation, *account);
+    if (NodeDraw* draw = simulation.find<NodeDraw>()) {
+        const Meter& meter = simulation.make<VaryingEnergy>(simulation, *account, *draw).meter;
+        return declare_energy(simulation, meter, VaryingEnergy::kUnit);
+    }
+    declare_energy(simulation, static_cast<const Meter&>(account->busy_cores),
+                   simulation.get<CorePower>().active);
 }
 
 }  // namespace tailrace

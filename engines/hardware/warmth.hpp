@@ -74,9 +74,20 @@ public:
 
     // Empties the core's L2, TLB and predictors, but for their partitions.
     void flush(const Core& core);
+    // The same, but the instance with that serial keeps up to `most(structure)` entries of each.
+    void flush_but(const Core& core, std::uint64_t serial, const std::function<double(Structure)>& most);
+    // Stops a running core whose holder will not come back to it. A stay stalls for its refill first, though
+    // misses and work really alternate, so the holder is given the work that it would have done by now.
+    void interrupt_refill(Core& core);
     // Other code brings `bytes` into the L2, so many `times` during the holder's next piece of work. Adds the
     // stall in which the holder refills what that displaces; a partition loses nothing.
     void interrupt(Core& core, std::int64_t times, double bytes);
+
+    // By service, the part of its hot set that belongs to one call. A call's first stay does not miss it.
+    void set_private_shares(std::vector<double> shares);
+    double private_share(ServiceId service) const { return private_shares_[service]; }
+    // What is resident of a hot set is its shared part before any other, and not a fair sample.
+    void keep_shared_entries_first() { shared_first_ = true; }
 
     void partition_by(Partitioning& partitioning) { partitioning_ = &partitioning; }
     // `share` is asked as each stay begins, for the part of its cache misses that cause no stall.
@@ -97,6 +108,7 @@ private:
         // The piece of work in hand.
         Time work = 0, work_begins = 0;
         double cache_stall = 0, other_stall = 0, lines = 0;
+        double touching = 0;  // the work in which it refills
     };
 
     struct Node {
@@ -111,6 +123,8 @@ private:
     ByStructure<double> missing(const Site& at, const ByStructure<Partition*>& own,
                                 const Instance& instance) const;
     void begin_stay(Strand& strand);
+    void create_private_entries(Site& at, const Instance& instance);
+    void insert(Site& at, Structure structure, const Instance& instance, double entries);
     void refill(Strand& strand);
     void stall(Strand& strand);
     void stream(const Core& core, const Strand& strand);
@@ -129,6 +143,9 @@ private:
     std::vector<std::unique_ptr<Node>> nodes_;
     Partitioning* partitioning_ = nullptr;
     std::function<double(Strand&)> prefetched_;
+    std::vector<double> private_shares_;
+    Local new_call_{};
+    bool shared_first_ = false;
     Cause cause_;
     ByStructure<Tally> touches_, misses_;
 };

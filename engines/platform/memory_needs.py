@@ -12,7 +12,7 @@ _PATH = ("hardware", "memory")
 
 
 @dataclass(frozen=True)
-class _Need:
+class Need:
     name: str
     copies: int
     bytes: int
@@ -31,7 +31,7 @@ def refuse_what_cannot_fit(
     memory, nodes = surroundings.hardware.memory, surroundings.hardware.nodes
     if memory is None:
         return
-    needs = [replace(need, bytes=need.bytes + more(need.name)) for need in _needs(surroundings)]
+    needs = [replace(need, bytes=need.bytes + more(need.name)) for need in service_needs(surroundings)]
     if too_large := next((need for need in needs if need.bytes > memory), None):
         cause = f"one sandbox of {quoted(too_large.name)} takes {SIZE.format(too_large.bytes)}"
         raise InputError(f"a node is short of memory: {cause}", path=_PATH)
@@ -42,10 +42,10 @@ def refuse_what_cannot_fit(
 
 
 def standing_sandboxes(surroundings: Surroundings, standing: Callable[[Callable[[str], Any]], int]) -> int:
-    return sum(need.copies * standing(need.given) for need in _needs(surroundings))
+    return sum(need.copies * standing(need.given) for need in service_needs(surroundings))
 
 
-def _needs(surroundings: Surroundings) -> Iterator[_Need]:
+def service_needs(surroundings: Surroundings) -> Iterator[Need]:
     workload, trace = surroundings.workload, surroundings.trace
     recorded = dict(zip(trace.service_names, trace.service_memory, strict=True)) if trace else {}
     for name in recorded or workload.services:
@@ -56,4 +56,4 @@ def _needs(surroundings: Surroundings) -> Iterator[_Need]:
             return getattr(workload.defaults, key) if own is None else own
 
         size = None if service and service.memory else recorded.get(name)
-        yield _Need(name, (service and service.copies) or 1, size or given("memory").constant or 0, given)
+        yield Need(name, (service and service.copies) or 1, size or given("memory").constant or 0, given)

@@ -70,6 +70,17 @@ def test_useful_work_leaves_out_switches_and_energy_does_not():
     assert metrics["energy.foreground_per_request_j"] == pytest.approx(100)
 
 
+def test_background_energy_follows_the_clock():
+    """The request only waits, so all that busy cores add is the background's."""
+    slowed = {"frequency": {"enabled": True}, "governor": {"policy": "fixed", "frequency": "1.5 GHz"}}
+    result = cell(beside_a_second([{"compute": "3 ms"}, {"wait": "1 ms"}], **slowed))
+    assert result.metrics["background.energy_j"] == pytest.approx(result.energy["core_active"])
+    assert 0 < result.energy["core_active"] < 5 * result.metrics["busy_cores.background"]
+    assert result.metrics["background.work_per_s"] == pytest.approx(
+        0.003 * result.metrics["background.rounds_per_s"], abs=0.0031
+    )
+
+
 def test_a_step_that_outlasts_the_run_counts_as_it_goes():
     result = run_result(beside_a_second([{"compute": "1 h"}], core={"ipc": 2}))
     series = {each.description.name: each.values for each in result.series}

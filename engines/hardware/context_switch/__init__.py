@@ -49,6 +49,7 @@ MECHANISMS = [
         HardwareSwitch,
         "hardware",
         "each core saves and restores its state in hardware.",
+        owns=("contexts in hardware",),
         cost=_COST,
     ),
 ]

@@ -119,6 +119,37 @@ void Warmth::flush(const Core& core) {
     }
 }
 
+void Warmth::flush_but(const Core& core, std::uint64_t serial, const std::function<double(Structure)>& most) {
+    for (const Structure each : structures_) {
+        if (each == kLlc) continue;
+        Occupancy& structure = *site(core).shared[each];
+        const double kept = serial ? std::min(structure.resident(serial), most(each)) : 0;
+        structure.flush();
+        if (kept > 0) structure.refill(serial, kept, kept);
+    }
+}
+
+void Warmth::interrupt_refill(Core& core) {
+    const Site& at = site(core);
+    Strand& strand = *core.holder;
+    const double stall = at.cache_stall + at.other_stall, span = at.touching / core.speed(),
+                 worked = double(strand.now() - core.stalls_end());
+    core.stop();
+    if (worked <= -stall || worked >= span || double(strand.now() - at.work_begins) >= span) return;
+    const double owed = (worked + stall) * span / (stall + span) - std::max(worked, 0.0);
+    strand.amount -= std::min(strand.amount, to_time(owed * core.speed()));
+}
+
+void Warmth::set_private_shares(std::vector<double> shares) {
+    private_shares_ = std::move(shares);
+    new_call_ = simulation_.kernel.local();
+    simulation_.programs.add_stage("invoke", Layer::kPlacement, [this](auto&, Builder& builder, auto& inner) {
+        builder.then([this](Strand& strand) { strand[new_call_] = true; });
+        inner();
+        builder.then([this](Strand& strand) { strand[new_call_] = false; });
+    });
+}
+
 // The steady state in which each interruption takes a share of the hot set, and each gap touches a share.
 void Warmth::interrupt(Core& core, std::int64_t times, double bytes) {
     const Site& at = site(core);
@@ -139,6 +170,28 @@ void Warmth::begin_stay(Strand& strand) {
     at.missing = missing(at, at.own, *strand.instance);
     at.touched = 0;
     if (prefetched_) at.prefetched = prefetched_(strand);
+    if (!private_shares_.empty() && std::exchange(strand[new_call_], false))
+        create_private_entries(at, *strand.instance);
+}
+
+// A call makes its own entries whether or not the core is warm, so its warm time holds their cost.
+void Warmth::create_private_entries(Site& at, const Instance& instance) {
+    const double share = private_shares_[instance.service];
+    for (const Structure each : structures_) {
+        const double created = shared_first_ ? std::min(at.missing[each], share * hot(instance.service, each))
+                                             : share * at.missing[each];
+        at.missing[each] -= created;
+        if (created > 0) insert(at, each, instance, created);
+    }
+}
+
+inline void Warmth::insert(Site& at, Structure structure, const Instance& instance, double entries) {
+    const double all = hot(instance.service, structure);
+    if (Partition* own = at.own[structure]) {
+        own->resident = std::min({own->resident + entries, own->room, all});
+    } else {
+        at.shared[structure]->refill(instance.serial, entries, all);
+    }
 }
 
 void Warmth::refill(Strand& strand) {
@@ -146,19 +199,16 @@ void Warmth::refill(Strand& strand) {
     const Instance& instance = *strand.instance;
     const double share = std::min(touched(instance.service, strand.amount), 1 - at.touched);
     at.touched += share;
+    at.touching = share * footprints_[instance.service].reuse;
     at.cache_stall = at.other_stall = at.lines = 0;
     at.work_begins = strand.now();
     if (share <= 0) return;
     for (const Structure each : structures_) {
-        const double entries = share * at.missing[each], all = hot(instance.service, each);
-        touches_[each].add(strand, share * all);
+        const double entries = share * at.missing[each];
+        touches_[each].add(strand, share * hot(instance.service, each));
         if (entries <= 0) continue;
         misses_[each].add(strand, entries);
-        if (Partition* own = at.own[each]) {
-            own->resident = std::min({own->resident + entries, own->room, all});
-        } else {
-            at.shared[each]->refill(instance.serial, entries, all);
-        }
+        insert(at, each, instance, entries);
         if (is_cache(each)) {
             at.cache_stall += entries * miss_[each] * (1 - at.prefetched);
             at.lines = std::max(at.lines, entries);

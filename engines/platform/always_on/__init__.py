@@ -10,7 +10,7 @@ MECHANISMS = [
         KEEP_ALIVE,
         policy="always",
         help="every service has its `replicas` (one for each node if not given) running from the start.",
-        owns=("when sandboxes start and stop",),
+        owns=("when sandboxes start and stop", "replicas that always run"),
         needs=("sandboxes", "routing"),
         prepare=lambda _, around: refuse_what_cannot_fit(
             around, lambda given: given("replicas") or around.hardware.nodes
