@@ -15,7 +15,25 @@ from tailrace.engines.core.errors import InputError, dotted
 
 # A preset's switches stay on, so that mechanisms with many needs take part too.
 PRESETS = [*preset_names("platform"), *["ideal"] * 25]
-SEEDS = range(len(PRESETS))
+# So do these, for hardware with many needs.
+LENDING = {
+    "hardware.scheduler.policy": "owned",
+    "hardware.scheduler.cores_per_sandbox": 1,
+    "hardware.lending.enabled": True,
+    "workload.background": {"scrub": {"threads": 8, "steps": [{"compute": "200 us"}, {"write": "1 kB"}]}},
+}
+STEERING = {f"hardware.{key}.enabled": True for key in ("warmth", "harvest_ways", "steered_replacement")}
+STARTS = [
+    LENDING
+    | {
+        "hardware.core_manager.enabled": False,
+        "hardware.lending.timing": "predicted",
+        "hardware.lending.window": "2 ms",
+    },
+    LENDING | STEERING | {"hardware.core_manager.enabled": True, "hardware.sandbox_queues.enabled": True},
+    LENDING | {"hardware.fast_flush.enabled": True},
+]
+SEEDS = range(len(PRESETS) + len(STARTS))
 
 # Amounts that make the rare paths common.
 STRESS = {
@@ -36,6 +54,11 @@ STRESS = {
     "hardware.scheduler.lock": ["200 ns"],
     "hardware.scheduler.ring_entries_per_core": [1],
     "hardware.scheduler.nic_entries_per_core": [0, 1],
+    "hardware.scheduler.cores_per_sandbox": [1, 2],
+    "hardware.lending.window": ["1 ms"],
+    "hardware.lending.check_every": ["0 s", "300 us"],
+    "hardware.lending.flush": ["20 us"],
+    "hardware.sandbox_queues.chunk_entries": [1],
     "hardware.fabric.link_bytes_per_cycle": [1],
     "hardware.tiles.table_entries": [2],
     "hardware.accelerators.elements": [1],
@@ -216,7 +239,7 @@ def mixture(seed):
     """Makes random changes, and takes back the one nearest to each refusal."""
     chance = random.Random(seed)
     policies = choices()["platform.keep_alive.policy"]
-    kept = choices_of(PRESETS[seed % len(PRESETS)])
+    kept = choices_of(PRESETS[seed]) if seed < len(PRESETS) else STARTS[(seed - len(PRESETS)) % len(STARTS)]
     kept = kept or {"platform.keep_alive.policy": policies[seed % len(policies)]}
     if "platform.deadlines.policy" in kept:
         kept = kept | {"hardware.frequency.enabled": True}
