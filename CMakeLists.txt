@@ -25,8 +25,8 @@ add_library(engine OBJECT ${engine_sources})
 target_include_directories(engine PUBLIC engines)
 # No fused multiply-add: machines must agree to the last bit.
 target_compile_options(engine PUBLIC -ffp-contract=off ${warnings})
-target_precompile_headers(engine PRIVATE <algorithm> <bit> <cmath> <deque> <numeric> <optional> <queue>
-                          engines/core/tally.hpp engines/hardware/machine.hpp engines/platform/sandboxes.hpp)
+target_precompile_headers(engine PRIVATE <algorithm> <deque> <functional> <map> <memory> <span> <string>
+                                         <variant> <vector>)
 
 if(TAILRACE_TESTS)
   add_subdirectory(tests/engine)
