@@ -10,6 +10,7 @@ from tailrace.backend.results.schemas import LeastEnergy, Results
 
 _MANAGED = "energy.cores_j"  # a run reports it if what a core draws can vary
 _LEAST_SAVING = 0.001  # less does not show in three digits
+_LOOSER = 1.01
 
 
 def least_energy_cells(plan: Plan, results: Results) -> list[LeastEnergy]:
@@ -78,6 +79,12 @@ class _Contest(Contest):
     def _evidence(self, best: int) -> Iterator[str]:
         cells, least = self.results.cells, max(self._saving(best), 0) + _LEAST_SAVING
         yield from self.reservations(cells[best])
+        for name, limit in cells[self.rivals[0]].slo_s.items():
+            if (own := cells[best].slo_s.get(name, 0)) > limit * _LOOSER:
+                yield (
+                    f"Its limit is looser, {format_value(own, 's')} against {format_value(limit, 's')}, as a "
+                    "multiple of its own unloaded latency: give the SLO as a time."
+                )
         failing = [each for each in self.measured() if not cells[each].slo_met and self._saving(each) > least]
         if failing:
             nearest = min(failing, key=self._saving)

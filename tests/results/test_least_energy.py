@@ -53,6 +53,11 @@ def test_it_says_when_nothing_can_be_saved(limit, order, sentence):
     assert answer.sentence.endswith(sentence)
 
 
+def test_it_says_when_a_slow_clock_has_loosened_its_own_limit():
+    (answer,) = results(clocks("2x", "3 GHz", "1.8 GHz")).least_energy
+    assert "Its limit is looser, 100 ms against 60.0 ms" in answer.evidence
+
+
 def test_an_experiment_about_something_else_gets_no_answer():
     document = clocks("60 ms", frequency={}, governor={})
     document["variants"] = {"small": {"hardware.cores": 1}, "large": {}}
