@@ -143,6 +143,14 @@ STRESS = {
     "platform.limits.cpu": [0.2, 0.6],
     "platform.limits.period": ["1 ms"],
     "platform.limits.sample_interval": ["2 ms"],
+    "platform.cells.time_slice": ["50 us", "1 ms"],
+    "hardware.noise.sources": [{"irq": {"rate": "3000/s", "length": {"exponential": "30 us"}}}],
+    "workload.defaults.kernel_lock_rate": ["50000/s"],
+    "workload.services.model.steps": [
+        [{"threads": {"count": 2, "rounds": 2, "steps": steps} | barrier}]
+        for steps in ([{"compute": {"exponential": "50 us"}}], [{"offload": "100 us"}, {"call": "data"}])
+        for barrier in ({}, {"barrier": "spin", "spin_limit": "100 us"})
+    ],
     "platform.virtual_cpus.count": [1, 5],
     "platform.virtual_cpus.resident_memory": ["1 MB"],
     "workload.defaults.cores": [1],
@@ -260,11 +268,15 @@ def mixture(seed):
 
 
 def may_deadlock(document):
-    """Callers can hold all the memory that their callees need, or ring entries that slots' holders need."""
+    """Callers can hold all the memory that their callees need, or ring entries that slots' holders need.
+
+    They can also hold all the cores that the cells of their callees wait for.
+    """
     rings = document["hardware"].get("scheduler", {}).get("policy") == "hardware"
     handlers = document["platform"].get("handlers", {})
     slots = "replicas" in document["workload"]["defaults"] or "slots_per_core" in handlers
-    return "memory" in document["hardware"] or (rings and slots)
+    cells = document["platform"].get("cells", {}).get("policy") == "batch"
+    return "memory" in document["hardware"] or cells or (rings and slots)
 
 
 def test_every_mechanism_takes_part():
