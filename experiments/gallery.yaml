@@ -31,4 +31,5 @@ Hardware:
   shared-npu: {system: NPU}
   shared-gpus: {system: KaaS}
   remote-memory: {system: PFA}
+  kernel-noise: {system: WabashOS}
   same-power: {}

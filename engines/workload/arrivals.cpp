@@ -274,9 +274,10 @@ void offer_synthetic(Simulation& simulation, const Value& arrivals, const Value&
     const std::string& process = arrivals["process"].text();
     if (process == "closed_loop") return simulation.make<ClosedLoop>(simulation, entries, arrivals).run();
     if (process == "batch") {
-        simulation.measures.metric({"batch.makespan_s", "Makespan", "s",
-                                    "From the arrival of all jobs until the last one ends.", Better::kLower},
-                                   [&simulation] { return simulation.window.seconds(); });
+        simulation.measures.metric(
+            {"batch.makespan_s", "Makespan", "s", "From the arrival of all jobs until the last one ends.",
+             Better::kLower, true},
+            [&simulation] { return simulation.window.seconds(); });
         return offer_open(simulation, entries, [] { return Time{0}; });
     }
 

@@ -89,7 +89,7 @@ claims:
     role: predicted
     experiment: skew
     value: 100 * max(credit.threads.lagging_share)
-    miss: The source gives no number of cells, and the share rises with it. Threads lag here only because run queues stay uneven; Xen's accounting and migrations are not modelled.
+    miss: The source gives no number of cells, and the share rises with it. Threads lag here only because their first placement leaves run queues uneven; Xen's accounting and migrations are not modelled.
   - id: wabashos-11
     claim: CoEVP alone
     published: 13
