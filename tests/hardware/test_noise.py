@@ -56,7 +56,7 @@ def test_rare_barriers_do_not():
 
 
 def test_poisson_detours_queue_behind_each_other():
-    """Work of no length waits out a busy period of an M/D/1 queue: ρ s / (2 (1 − ρ)²) on average."""
+    """Work of no length waits out a busy period of an M/D/1 queue: load × length / (2 (1 - load)²)."""
     noise = ticks(linux_timer=SILENT, sources={"irq": {"rate": "2000/s", "length": "50 us"}})
     result = cell(poisson([{"compute": "1 ns"}], 100, 60_000, noise=noise))
     assert result.breakdown["mean"]["noise"] == approx(0.1 * 50e-6 / (2 * 0.9**2), rel=0.06)

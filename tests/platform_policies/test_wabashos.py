@@ -122,7 +122,7 @@ def test_a_caller_that_holds_all_cores_is_reported_as_a_deadlock():
 
 @pytest.mark.parametrize(("scheduler", "ms"), [(GANG, 2 / 3 * 30), (SKIPPING, 0), (CREDIT, 0)])
 def test_a_rare_request_waits_for_the_slice_of_its_cell(scheduler, ms):
-    """Of three cells, each is out of turn for two thirds of the time, and then for one more slice on average."""
+    """Of three cells, each is out of turn for two thirds of the time, and then waits a slice on average."""
     document = standing(poisson([{"compute": "1 us"}], 5, 6000, cores=2, scheduler=scheduler), 2)
     result = cell(document, workload__services__job__copies=3)
     assert result.metrics["latency.mean_s"] == approx(ms / 1000 + 1e-6, rel=0.04)
