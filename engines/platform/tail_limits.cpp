@@ -57,18 +57,18 @@ void TailLimits::end(Strand& strand, const Timed& timed, bool answered) {
     for (const Observer& observer : observers_) observer(timed.service, share);
 }
 
-TailWindow::TailWindow(Simulation& simulation, double share_of_limit, Time period, Time window)
+TailWindow::TailWindow(Simulation& simulation, std::vector<double> thresholds, Time period, Time window)
     : simulation_(simulation),
       period_(period),
       periods_(window / period),
       rings_(simulation.get<Services>().size()) {
-    simulation.get<TailLimits>().on_call([this, share_of_limit](ServiceId service, double share) {
+    simulation.get<TailLimits>().on_call([this, thresholds](ServiceId service, double share) {
         std::vector<Period>& ring = rings_[service];
         if (ring.empty()) ring.resize(std::size_t(periods_) + 1);
         const Time number = simulation_.now() / period_;
         Period& latest = ring[std::size_t(number) % ring.size()];
         if (latest.number != number) latest = {number, {}};
-        latest.count.add(share > share_of_limit);
+        latest.count.add(share > thresholds[service]);
     });
 }
 

@@ -47,7 +47,8 @@ struct TailCount {
 // That count for each service, over the last few whole periods of a controller.
 class TailWindow {
 public:
-    TailWindow(Simulation& simulation, double share_of_limit, Time period, Time window);
+    // `thresholds` are shares of the limit, by service.
+    TailWindow(Simulation& simulation, std::vector<double> thresholds, Time period, Time window);
 
     TailCount count(ServiceId service) const;
 

@@ -35,6 +35,28 @@ STARTS = [
 ]
 SEEDS = range(len(PRESETS) + len(STARTS))
 
+OVERCLOCKABLE = {
+    "hardware.frequency.enabled": True,
+    "hardware.frequency.max": "3.6 GHz",
+    "hardware.power_cap.enabled": True,
+    "hardware.power_cap.rack": "320 W",
+}
+# These fit only together.
+QUICK_OVERCLOCKING = {
+    "hardware.power_cap.period": "1 ms",
+    "platform.overclocking.period": "1 ms",
+    "platform.overclocking.window": "2 ms",
+    "platform.overclocking.day": "8 ms",
+    "platform.overclock_admission.slot": "2 ms",
+    "platform.overclock_admission.look_ahead": "4 ms",
+    "platform.budget_exploration.quiet_interval": "2 ms",
+    "platform.budget_exploration.step": "1 W",
+    "platform.keep_alive.check_every": "1 ms",
+    "platform.keep_alive.tail_window": "2 ms",
+    "platform.keep_alive.scale_in_window": "5 ms",
+    "workload.defaults.tail_limit": "1 ms",
+}
+
 # Amounts that make the rare paths common.
 STRESS = {
     "hardware.nodes": [1, 3],
@@ -118,6 +140,10 @@ STRESS = {
     "platform.core_allocation.period": ["1 ms"],
     "platform.handlers.fork": ["20 us"],
     "platform.handlers.slots_per_core": [0.3],
+    "platform.overclocking.keep_replicas_for": ["5 ms"],
+    "platform.overclocking.start": ["50%"],
+    "platform.wear_budget.look_ahead": ["0 s"],
+    "platform.wear_budget.share": ["40%"],
     "platform.oldest_first.runnable_factor": [2],
     "platform.oldest_first.time_slice": ["40 us"],
     "platform.keep_alive.timeout": ["2 ms"],
@@ -232,7 +258,7 @@ def place_of_refusal(document):
 def choices_of(preset):
     def made(name):
         document = {"platform": {"base": name}, "workload": {"base": "storefront"}}
-        platform = plan(document, hardware__frequency__enabled=True).document
+        platform = plan(document, **OVERCLOCKABLE).document
         return {
             path: reduce(lambda node, key: (node or {}).get(key), path.split("."), platform)
             for path in [*choices(), "platform.sandbox.concurrency"]
@@ -251,6 +277,8 @@ def mixture(seed):
     kept = kept or {"platform.keep_alive.policy": policies[seed % len(policies)]}
     if "platform.deadlines.policy" in kept:
         kept = kept | {"hardware.frequency.enabled": True}
+    if "platform.overclocking.enabled" in kept:
+        kept = kept | OVERCLOCKABLE | QUICK_OVERCLOCKING
     start = reduce(lambda made, change: changed(made, *change), kept.items(), base_document())
     share = chance.choice([0.15, 0.4, 1])  # of the platform's choices; with all, few requests complete
     changes = [

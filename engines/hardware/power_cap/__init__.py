@@ -41,13 +41,14 @@ def _check(caps: PowerCap, surroundings: Surroundings) -> None:
     if caps.node is None and caps.rack is None:
         raise InputError("give a cap for each `node`, each `rack` or both, as in node: 250 W", path=_PATH)
     slowest = levels(hardware)[0]
-    idle = hardware.power.node_idle + cores * hardware.power.core_idle * slowest.idle
+    node_idle, core_idle, _ = hardware.power.rated(cores)
+    idle = node_idle + cores * core_idle * slowest.idle
     busy = node_watts(hardware, cores, slowest)
     in_a_rack = min(caps.nodes_per_rack or hardware.nodes, hardware.nodes)
     for key, cap, nodes in (("node", caps.node, 1), ("rack", caps.rack, in_a_rack)):
         if cap is None or cap >= nodes * busy:
             continue
-        if cap <= nodes * hardware.power.node_idle:
+        if cap <= nodes * node_idle:
             cause = f"the {key} is short of power: it draws {nodes * idle:,.6g} W with every core idle"
             raise InputError(cause, path=(*_PATH, key))
         place = dotted((*_PATH, key))

@@ -3,31 +3,20 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator
-
 from tailrace.engines.core.errors import InputError
 from tailrace.engines.core.mechanisms import Attributes, Mechanism, Surroundings
-from tailrace.engines.core.quantities import POSITIVE, SECOND, TIME, Count, Duration, Number, Share
+from tailrace.engines.core.quantities import POSITIVE, Count, Number, Share
 from tailrace.engines.core.settings import Settings, assumed, published, setting
 from tailrace.engines.platform.memory_needs import refuse_what_cannot_fit, standing_sandboxes
+from tailrace.engines.platform.periods import Period, Span, check_whole_periods
 from tailrace.engines.platform.sections import KEEP_ALIVE
 from tailrace.engines.platform.tail_limits import TAIL_LIMITS, Percentile
 
 _KNATIVE = published("Knative Serving, config-autoscaler")
 _KUBERNETES = published("Kubernetes, Horizontal Pod Autoscaling")
 _PATH = ("platform", "keep_alive")
-_MOST_PERIODS = 10_000
 _MOST_STANDING = 1_000_000
 
-
-def _at_most_a_week(time: int) -> int:
-    if time > 7 * 86_400 * SECOND:
-        raise ValueError("must be a week at most")
-    return time
-
-
-_Span = Annotated[Duration, AfterValidator(_at_most_a_week)]
-_Period = Annotated[_Span, POSITIVE]
 _Utilization = Annotated[Share, POSITIVE]
 
 
@@ -50,11 +39,11 @@ class ConcurrencyTarget(_Bounded):
         le=10**9,
     )
     target_utilization: _Utilization = setting("70%", "The share of `target` that it aims at.", _KNATIVE)
-    tick: _Period = setting("2 s", "How often it decides.", _KNATIVE)
-    stable_window: _Period = setting(
+    tick: Period = setting("2 s", "How often it decides.", _KNATIVE)
+    stable_window: Period = setting(
         "60 s", "It follows the mean of the calls in flight over this time.", _KNATIVE
     )
-    panic_window: _Period = setting("6 s", "In a panic it follows the mean over this time too.", _KNATIVE)
+    panic_window: Period = setting("6 s", "In a panic it follows the mean over this time too.", _KNATIVE)
     panic_threshold: Number = setting(
         2,
         "It panics when `panic_window` asks for so many times the ready replicas.",
@@ -68,8 +57,8 @@ class ConcurrencyTarget(_Bounded):
     max_scale_down_rate: Number = setting(
         2, "It wants at least the ready replicas over this.", _KNATIVE, gt=1, le=10**6
     )
-    scale_down_delay: _Span = setting("0 s", "It keeps the most that it wanted within this time.")
-    scale_to_zero_grace: _Span = setting("30 s", "How long the last replica stays unwanted.", _KNATIVE)
+    scale_down_delay: Span = setting("0 s", "It keeps the most that it wanted within this time.")
+    scale_to_zero_grace: Span = setting("30 s", "How long the last replica stays unwanted.", _KNATIVE)
 
 
 class CpuTarget(_Bounded):
@@ -84,19 +73,17 @@ class CpuTarget(_Bounded):
         "80%", "The share of `cpu_request` that it aims at.", published("Kubernetes, DefaultCPUUtilization")
     )
     tolerance: Share = setting("10%", "It ignores a miss of that aim up to this.", _KUBERNETES)
-    sync_period: _Period = setting("15 s", "How often it decides.", _KUBERNETES)
-    metrics_window: _Period = setting(
+    sync_period: Period = setting("15 s", "How often it decides.", _KUBERNETES)
+    metrics_window: Period = setting(
         "15 s", "The time that one reading of CPU use covers.", published("Metrics Server, README")
     )
-    metrics_lag: _Span = setting(
+    metrics_lag: Span = setting(
         "15 s",
         "The age of the reading that a decision sees.",
         assumed("half a period in the kubelet, and half in Metrics Server"),
     )
-    scale_up_window: _Span = setting(
-        "0 s", "It grows only to the least advice within this time.", _KUBERNETES
-    )
-    scale_down_window: _Span = setting(
+    scale_up_window: Span = setting("0 s", "It grows only to the least advice within this time.", _KUBERNETES)
+    scale_down_window: Span = setting(
         "5 min", "It shrinks only to the highest advice within this time.", _KUBERNETES
     )
     scale_up_replicas: Count = setting(
@@ -108,19 +95,21 @@ class CpuTarget(_Bounded):
 
 
 class LatencyTarget(_Bounded):
-    check_every: _Period = setting("1 s", "How often it decides.", assumed("a quick controller"))
-    tail_window: _Period = setting(
+    check_every: Period = setting("1 s", "How often it decides.", assumed("a quick controller"))
+    tail_window: Period = setting(
         "5 s", "It scales out on the calls that ended within this time.", assumed("a quick controller")
     )
     tail_percentile: Percentile = setting("99%", "The percentile of a service's calls that it watches.")
     scale_out_at: _Utilization = setting(
         "90%", "It scales out above this share of the service's `tail_limit`.", assumed("a small margin")
     )
-    scale_out_replicas: Count = setting(1, "Replicas that it adds at a time.", ge=1, le=10**6)
+    scale_out_replicas: Count = setting(
+        1, "Replicas that it adds at a time; with 0 it only measures.", ge=0, le=10**6
+    )
     scale_in_at: _Utilization = setting(
         "50%", "It gives up a replica at this share or below.", assumed("a wide margin")
     )
-    scale_in_window: _Period = setting(
+    scale_in_window: Period = setting(
         "5 min", "It scales in on the calls of so long a time with no change.", assumed("as in Kubernetes")
     )
 
@@ -139,15 +128,6 @@ class _Request(Settings):
     )
 
 
-def _whole_periods(section: Any, period: str, *names: str) -> None:
-    length = getattr(section, period)
-    for name in names:
-        periods, rest = divmod(getattr(section, name), length)
-        if rest or periods > _MOST_PERIODS:
-            cause = f"must be a whole number of `{period}` ({TIME.format(length)}), {_MOST_PERIODS:,} at most"
-            raise InputError(cause, path=(*_PATH, name))
-
-
 def _check_least(section: Any, surroundings: Surroundings, floor: int) -> None:
     def least(given: Callable[[str], Any]) -> int:
         count: int = max(
@@ -162,19 +142,19 @@ def _check_least(section: Any, surroundings: Surroundings, floor: int) -> None:
 
 
 def _check_concurrency_target(section: Any, surroundings: Surroundings) -> None:
-    _whole_periods(section, "tick", "stable_window", "panic_window")
+    check_whole_periods(section, _PATH, "tick", "stable_window", "panic_window")
     if section.panic_window > section.stable_window:
         raise InputError("must not be longer than `stable_window`", path=(*_PATH, "panic_window"))
     _check_least(section, surroundings, 0)
 
 
 def _check_cpu_target(section: Any, surroundings: Surroundings) -> None:
-    _whole_periods(section, "sync_period", "metrics_window", "metrics_lag")
+    check_whole_periods(section, _PATH, "sync_period", "metrics_window", "metrics_lag")
     _check_least(section, surroundings, 1)
 
 
 def _check_latency_target(section: Any, surroundings: Surroundings) -> None:
-    _whole_periods(section, "check_every", "tail_window")
+    check_whole_periods(section, _PATH, "check_every", "tail_window")
     if section.scale_in_at >= section.scale_out_at:
         raise InputError("must be less than `scale_out_at`", path=(*_PATH, "scale_in_at"))
     _check_least(section, surroundings, 1)

@@ -18,8 +18,9 @@ public:
           scale_in_window_(parameters["scale_in_window"].integer()),
           percentile_(parameters["tail_percentile"].number()),
           step_(parameters["scale_out_replicas"].integer()),
-          high_(simulation, parameters["scale_out_at"].number(), period_, window_),
-          over_limit_(simulation, 1, period_, window_),
+          high_(simulation, std::vector(services_.size(), parameters["scale_out_at"].number()), period_,
+                window_),
+          over_limit_(simulation, std::vector(services_.size(), 1.0), period_, window_),
           histories_(services_.size()),
           over_(simulation.window.meters(services_.size())) {
         simulation.get<TailLimits>().on_call(
