@@ -6,4 +6,4 @@ variants:
   scaleout: {platform.base: smartoclock-scaleout}
   scaleup: {platform.base: smartoclock-scaleup}
   smartoclock: {platform.base: smartoclock}
-replications: 1
+replications: 3

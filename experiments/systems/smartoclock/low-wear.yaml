@@ -5,7 +5,6 @@ platform:
   overclocking: {day: 2 h, weekend_days: 0}
 workload: {base: smartoclock-socialnet, mix: high, arrivals: {rate: 588/s}, services: {low: null, medium: null}}
 variants:
-  free: {platform.wear_budget: {share: 100%, look_ahead: 0 s}}
-  reactive: {platform.wear_budget: {share: 2%, look_ahead: 0 s}}
-  proactive: {platform.wear_budget.share: 2%}
+  reactive: {platform.wear_budget: {share: 1.48%, look_ahead: 0 s}}  # that run takes 142 s of its most worn core
+  proactive: {platform.wear_budget.share: 1.48%}
 replications: 1
