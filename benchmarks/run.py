@@ -41,6 +41,7 @@ CASES: dict[str, Callable[[float], Iterator[str]]] = {
     "instructions-mxfaas": partial(instructions, "mxfaas", 20_000),
     "instructions-paging": partial(instructions, "paging", 100_000),
     "instructions-retries": partial(instructions, "retries", 100_000),
+    "instructions-smartoclock": partial(instructions, "smartoclock", 200_000),
     "instructions-specfaas": partial(instructions, "specfaas", 10_000),
     "instructions-villages": partial(instructions, "villages", 10_000),
     "events-villages": partial(event_costs, 150_000, 150_000, ["villages", "villages-64"]),

@@ -13,6 +13,7 @@ Capacity and cost:
   capacity: {}
   cheapest-cluster: {}
   save-energy: {}
+  overclocking: {system: SmartOClock}
 Limits and failures:
   cpu-limits: {}
   moving-limits: {system: Escra}

@@ -7,7 +7,7 @@ workload:
   duration: 31 min
   mix: high
   services: {low: null, medium: null, high: {copies: null, replicas: 3}}
-slo: {latency.p99_s: 200 ms}
+slo: {p99: 200 ms}
 variants:
   fixed: {platform.base: smartoclock-baseline}
   scale out: {platform.base: smartoclock-scaleout}
