@@ -40,6 +40,7 @@ CASES: dict[str, Callable[[float], Iterator[str]]] = {
     "instructions-mosaic": partial(instructions, "mosaic", 100_000),
     "instructions-mxfaas": partial(instructions, "mxfaas", 20_000),
     "instructions-paging": partial(instructions, "paging", 100_000),
+    "instructions-regions": partial(instructions, "regions", 50_000),
     "instructions-retries": partial(instructions, "retries", 100_000),
     "instructions-smartoclock": partial(instructions, "smartoclock", 200_000),
     "instructions-specfaas": partial(instructions, "specfaas", 10_000),

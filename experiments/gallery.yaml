@@ -33,4 +33,5 @@ Hardware:
   shared-gpus: {system: KaaS}
   remote-memory: {system: PFA}
   kernel-noise: {system: WabashOS}
+  cache-regions: {system: Regions}
   same-power: {}

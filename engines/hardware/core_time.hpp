@@ -30,6 +30,9 @@ public:
         observers_.push_back(std::move(observer));
     }
 
+    // The length of the stay in hand.
+    Time so_far(const Core& core) { return core.holder->now() - dispatched_at(core); }
+
 private:
     Time& dispatched_at(const Core& core) {
         std::vector<Time>& of_node = dispatched_at_[core.node];

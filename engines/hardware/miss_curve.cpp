@@ -39,4 +39,13 @@ MissCurve::Reading MissCurve::at(double held, double pages) const {
     return {misses, fall > 0 ? std::min(reach, kMostChange * misses / fall * pages) : reach};
 }
 
+MissCurve::Slope MissCurve::slope(double held, double pages, double rounding) const {
+    const auto above = std::ranges::upper_bound(points_, (held + rounding) / pages, {}, &Point::held);
+    if (above == points_.end()) return {0, 0, 0};
+    const Point &to = *above, &from = *(above - 1);
+    const double length = to.held * pages - held,
+                 fall = (from.misses - to.misses) / (to.held - from.held) / pages;
+    return {to.misses + fall * length, fall, length};
+}
+
 }  // namespace tailrace

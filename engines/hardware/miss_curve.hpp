@@ -16,11 +16,24 @@ public:
         double reach;  // pages that may be added before `misses` has changed much
     };
 
+    // A straight piece of the curve, from some point on.
+    struct Slope {
+        double misses;
+        double fall;    // for each page that is added
+        double length;  // pages
+    };
+
     // From a `TouchPattern` of `pages.py`.
     explicit MissCurve(const Value& pattern);
 
     // With `held` of so many `pages` in the memory.
     Reading at(double held, double pages) const;
+
+    // A piece that is no longer than `rounding` counts as passed.
+    Slope slope(double held, double pages, double rounding) const;
+
+    // Every touch misses until all is held.
+    bool is_scan() const { return points_.back().misses == 1; }
 
     auto operator<=>(const MissCurve&) const = default;
 

@@ -23,7 +23,18 @@ LENDING = {
     "workload.background": {"scrub": {"threads": 8, "steps": [{"compute": "200 us"}, {"write": "1 kB"}]}},
 }
 STEERING = {f"hardware.{key}.enabled": True for key in ("warmth", "harvest_ways", "steered_replacement")}
+MOVING = {f"hardware.{key}.enabled": True for key in ("warmth", "data_sets", "micro_scheduling")} | {
+    "hardware.scheduler.policy": "round_robin",
+    "hardware.topology.sockets": 2,
+    "workload.defaults.data_sets": {"index": "3 MB", "rows": "2 MB", "log": "10 kB"},
+    "workload.defaults.data_visit": "20 us",
+}
+REGIONS = MOVING | {f"hardware.{key}.enabled": True for key in ("access_bits", "regioning")}
 STARTS = [
+    *(
+        REGIONS | {"hardware.cache_assignment.policy": policy, "hardware.regioning.period": "400 us"}
+        for policy in ("balance", "unify", "prefer")
+    ),
     LENDING
     | {
         "hardware.core_manager.enabled": False,
@@ -108,6 +119,8 @@ STRESS = {
     "hardware.gpu.concurrent_handovers": [1],
     "hardware.gpu_cache.host_capacity": ["150 kB"],
     "hardware.gpu_router.lookahead": [2],
+    "hardware.access_bits.period": ["50 us"],
+    "hardware.regioning.share": ["50%"],
     "hardware.pfa.depth": [3],
     "hardware.power_cap.node": ["104 W"],
     "hardware.power_cap.rack": ["105 W", "310 W"],
@@ -179,6 +192,7 @@ STRESS = {
     ],
     "platform.virtual_cpus.count": [1, 5],
     "platform.virtual_cpus.resident_memory": ["1 MB"],
+    "workload.defaults.data_pattern": ["scan", "skewed"],
     "workload.defaults.cores": [1],
     "workload.defaults.initialization": ["50 us"],
     "workload.defaults.replicas": [2],

@@ -39,7 +39,7 @@ private:
         Lane* afar = nullptr;
         for (Lane* idle : domain.by_load.front()) {
             if (share_a_cache(own, *idle)) return *idle;
-            if (!afar && may_cross(strand, *idle)) afar = idle;
+            if (!afar && may_cross(strand, *idle, false)) afar = idle;
         }
         if (afar && confinement_) confinement_->crossed(strand, afar->core);
         return afar ? *afar : own;
@@ -70,9 +70,9 @@ private:
     bool share_a_cache(const Lane& one, const Lane& other) const {
         return topology_.cache_of(one.core.index) == topology_.cache_of(other.core.index);
     }
-    bool may_cross(const Strand& strand, const Lane& idle) const {
+    bool may_cross(const Strand& strand, const Lane& idle, bool queued) const {
         return contains(pins_[strand.instance->service], idle.core.index) &&
-               (!confinement_ || confinement_->may_cross(strand, idle.core));
+               (!confinement_ || confinement_->may_cross(strand, idle.core, queued));
     }
 
     void on_idle(Lane& thief) override {
@@ -87,7 +87,7 @@ private:
         const bool near = share_a_cache(thief, victim);
         Strand* strand = nullptr;
         const auto consider = [&](Strand& each) {
-            if (!strand && (near || may_cross(each, thief))) strand = &each;
+            if (!strand && (near || may_cross(each, thief, true))) strand = &each;
         };
         victim.load > kLongQueue ? consider(victim.waiting.front()) : victim.waiting.for_each(consider);
         if (!strand) return false;
