@@ -418,6 +418,7 @@ def test_each_parameter_moves_a_result():
         "frequency_pools.frequencies": ["1.5 GHz"],
         "frequency_pools.change_time": "1 ms",
         "frequency_pools.boost_overdue": False,
+        "frequency_pools.count_blocked": False,
         "elastic_pools.period": "100 ms",
         "elastic_pools.often": "100%",
     }

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, StrictBool
 from tailrace.engines.core.errors import InputError, Notice, dotted
 from tailrace.engines.core.mechanisms import Mechanism, Section, Surroundings
 from tailrace.engines.core.quantities import FREQUENCY, Duration, Frequency, Share
-from tailrace.engines.core.settings import Settings, assumed, published, setting
+from tailrace.engines.core.settings import Settings, assumed, fitted, published, setting
 from tailrace.engines.hardware.frequencies import CORE_FREQUENCY, LEVELS, level_of
 from tailrace.engines.hardware.sections import at_least_a_microsecond
 
@@ -28,6 +28,12 @@ class FrequencyPools(Settings):
         "30 us",
         "How long a core stops when the node's controller changes its frequency.",
         assumed("the source has a few tens of microseconds"),
+    )
+    count_blocked: StrictBool = setting(
+        True,
+        "Whether a pool's predicted queue holds the blocked calls that have their work still to do. Without "
+        "them pools fill further, which saves more energy and misses more deadlines.",
+        fitted("ecofaas-06 and ecofaas-07; the source's text can be read either way"),
     )
     boost_overdue: StrictBool = setting(
         True,

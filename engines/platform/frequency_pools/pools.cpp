@@ -16,6 +16,7 @@ Pools::Pools(Simulation& simulation, const Value& parameters)
       profiles_(simulation.get<Profiles>()),
       change_time_(parameters["change_time"].integer()),
       boost_overdue_(parameters["boost_overdue"].flag()),
+      counts_blocked_(parameters["count_blocked"].flag()),
       age_(simulation.kernel.local()),
       nodes_(machine_.nodes),
       cores_by_level_(frequencies_.nominal + 1),
@@ -106,20 +107,25 @@ void Pools::file(Ticket& ticket, int change) {
     change > 0 ? bucket.tickets.push_back(ticket) : ticket.unlink();
     bucket.fastest += change * ticket.fastest;
     bucket.slowest += change * ticket.slowest;
+    if (ticket.fastest > 0) ticket.pool->with_work += change;
 }
 
+// Of a blocked call that has done most of its predicted run, the rest is taken for an error of prediction.
 void Pools::weigh(Ticket& ticket, bool wants_core) {
     constexpr double kLongest = 1e13;  // so that the sums over a pool cannot overflow
-    const double run = wants_core ? std::min(ticket.invocation->left(simulation_.now()).run, kLongest) : 0;
+    const Time now = simulation_.now();
+    const double left = std::min(ticket.invocation->left(now).run, kLongest);
+    const bool comes_back = counts_blocked_ && left > ticket.invocation->spent(now).run;
+    const double run = wants_core ? std::max(left, 1.0) : comes_back ? left : 0;
     file(ticket, -1);
     ticket.fastest = to_time(run);
     ticket.slowest = to_time(run * frequencies_.stretch(0, ticket.invocation->service));
     file(ticket, 1);
 }
 
-// The predicted run of the calls that are queued or run, over its cores.
+// The predicted run of its calls, over its cores. With a core for each, none waits.
 double Pools::wait_in(const Pool& pool, Level at_least) const {
-    if (!pool.idle.empty()) return 0;
+    if (pool.with_work < std::int64_t(pool.cores.size())) return 0;
     double run = 0;
     for (Level level = 0; level < pool.by_level.size(); ++level) {
         const Pool::Bucket& bucket = pool.by_level[level];

@@ -20,7 +20,7 @@ public:
         Pool* pool = nullptr;
         Core* core = nullptr;  // that it had last
         Level level = 0, ran_at = 0;
-        // While it is queued or runs: its predicted run, at the nominal and at the lowest level.
+        // The run that the pool expects of it, at the nominal and at the lowest level.
         Time fastest = 0, slowest = 0;
     };
 
@@ -43,7 +43,8 @@ public:
         Level level;
         std::vector<Core*> cores, idle;
         std::vector<Bucket> by_level;
-        WaitList fresh, resumed;  // both by age; apart, so that neither's strands pass many others
+        std::int64_t with_work = 0;  // tickets that it expects to run
+        WaitList fresh, resumed;     // both by age; apart, so that neither's strands pass many others
         Report report;
         Time settled = 0;
     };
@@ -93,7 +94,7 @@ private:
     Frequencies& frequencies_;
     Profiles& profiles_;
     Time change_time_;
-    bool boost_overdue_;
+    bool boost_overdue_, counts_blocked_;
     Local age_;
     std::vector<double> slowness_;  // by level: 0 at the nominal one, 1 at the lowest
     std::vector<std::deque<Pool>> nodes_;
