@@ -29,6 +29,7 @@ CASES: dict[str, Callable[[float], Iterator[str]]] = {
     "instructions-dvfs": partial(instructions, "dvfs", 20_000),
     "instructions-escra": partial(instructions, "escra", 20_000),
     "instructions-freshen": partial(instructions, "freshen", 20_000),
+    "instructions-ecofaas": partial(instructions, "ecofaas", 20_000),
     "instructions-kaas": partial(instructions, "kaas", 100_000),
     "instructions-knative": partial(instructions, "knative", 200_000),
     "instructions-kubernetes": partial(instructions, "kubernetes", 200_000),

@@ -14,6 +14,7 @@ Capacity and cost:
   cheapest-cluster: {}
   save-energy: {}
   overclocking: {system: SmartOClock}
+  frequency-pools: {system: EcoFaaS}
 Limits and failures:
   cpu-limits: {}
   moving-limits: {system: Escra}

@@ -375,7 +375,7 @@ def test_calls_stay_on_warm_nodes_until_those_are_busy(tmp_path):
         cell(document, workload__warmup=0, hardware__nodes=4, hardware__cores=cores).metrics[
             "sandbox.cold_starts"
         ]
-        for cores in (4, 2)
+        for cores in (8, 4)
     ]
     assert starts == [1, 2]
 
@@ -428,7 +428,7 @@ def test_each_parameter_moves_a_result():
     spread = busy({"base": "ecofaas", "sandbox": {"cold_start": 0, "start_compute": 0}}, 100) | {
         "hardware": machine(4) | {"nodes": 3}
     }
-    assert_moves(spread, {"platform.router.busy_at": 1000})
+    assert_moves(spread, {"platform.router.spread_at": 1000})
 
 
 @pytest.mark.parametrize(
@@ -469,7 +469,7 @@ def test_on_traced_call_graphs_the_oracle_is_exact_and_energy_falls_within_the_t
         "variants": {"plain": {}, "pools": {"platform": POOLS | EXACT}},
     }
     plain, pools = cells(document)
-    assert pools.slo_s == approx(plain.slo_s)
+    assert pools.slo_s == approx(plain.slo_s, rel=0.02)  # a request's own calls may meet in a pool
     assert pools.metrics["profiles.run_error"] == approx(0, abs=1e-6)
     assert pools.energy["core_active"] < 0.8 * plain.energy["core_active"]
     assert pools.slo_met

@@ -298,9 +298,12 @@ private:
                 });
             });
         Measures& measures = simulation_.measures;
-        const Description requests{"deadlines.miss_share", "Missed targets", "share",
+        const Description requests{"deadlines.miss_share",
+                                   "Target miss share",
+                                   "share",
                                    "The requests that ended after their latency target, or were lost.",
-                                   Better::kLower};
+                                   Better::kLower,
+                                   true};
         measures.metric(requests, [this] { return all_requests_.share(); });
         measures.service_metric(requests, [this](ServiceId service) { return by_service_[service].share(); });
         measures.metric(

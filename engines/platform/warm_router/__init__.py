@@ -7,10 +7,10 @@ from tailrace.engines.platform.sections import ROUTER
 
 
 class WarmFirst(Settings):
-    busy_at: Number = setting(
-        1,
-        "A node with so many calls in hand for each core is busy.",
-        assumed("below it, no call waits for a core"),
+    spread_at: Number = setting(
+        0.5,
+        "A node is busy if it has so many more calls in hand, for each core, than the least loaded one.",
+        assumed("a smaller lead comes by chance, and is not worth a cold start"),
         gt=0,
         le=10**6,
     )

@@ -9,7 +9,7 @@ namespace {
 class WarmFirst final : public Router {
 public:
     WarmFirst(Simulation& simulation, const Value& parameters)
-        : busy_at_(parameters["busy_at"].number() * simulation.get<Machine>().cores_per_node),
+        : spread_at_(parameters["spread_at"].number() * simulation.get<Machine>().cores_per_node),
           sandboxes_(simulation.get<Services>().size()),
           warmth_(simulation.get<Machine>().nodes) {
         simulation.get<Sandboxes>().on_new(
@@ -39,8 +39,7 @@ public:
             if (lighter(any)) any = target;
         }
         for (const Sandbox* each : own) warmth_[each->node] = kCold;
-        const bool busy = double(targets.calls_in_hand(warm)) >= busy_at_ &&
-                          targets.calls_in_hand(any) < targets.calls_in_hand(warm);
+        const bool busy = double(targets.calls_in_hand(warm) - targets.calls_in_hand(any)) >= spread_at_;
         const std::uint32_t chosen = busy && !spreading ? any : warm;
         targets.turn = (chosen + 1) % targets.size();
         return chosen;
@@ -49,7 +48,7 @@ public:
 private:
     enum Warmth : std::uint8_t { kCold, kStarting, kRunning };
 
-    double busy_at_;
+    double spread_at_;
     std::vector<std::vector<const Sandbox*>> sandboxes_;  // by service
     std::vector<Warmth> warmth_;                          // by node, while it chooses
 };

@@ -10,7 +10,8 @@ claims:
     place: §10.7.1
     role: predicted
     experiment: bursts
-    value: (ecofaas.components.core_active + ecofaas.components.core_idle) / (mxfaas.components.core_active + mxfaas.components.core_idle)
+    value: ecofaas.energy.cores_j / mxfaas.energy.cores_j
+    miss: With the assumed power curve, a call saves 49% at most, and a third of the calls run at the top frequency to keep their deadlines.
   - id: ecofaas-02
     claim: The same for PowerCtrl
     published: 0.67
@@ -18,7 +19,7 @@ claims:
     place: §10.7.1
     role: predicted
     experiment: bursts
-    value: (powerctrl.components.core_active + powerctrl.components.core_idle) / (mxfaas.components.core_active + mxfaas.components.core_idle)
+    value: powerctrl.energy.cores_j / mxfaas.energy.cores_j
   - id: ecofaas-03
     claim: Energy of the cores against MXFaaS, at 50% of the CPU
     published: 0.39
@@ -26,7 +27,8 @@ claims:
     place: §10.7.2
     role: predicted
     experiment: poisson
-    value: (ecofaas.components.core_active + ecofaas.components.core_idle) / (mxfaas.components.core_active + mxfaas.components.core_idle)
+    value: ecofaas.energy.cores_j / mxfaas.energy.cores_j
+    miss: With the assumed power curve, the published figure takes cores that are all busy at about 1.5 GHz. Pools that keep room for deadlines of 17 ms beside calls of 600 ms run faster than that.
     at: {workload.arrivals.rate: 827/s}
   - id: ecofaas-04
     claim: The same for PowerCtrl
@@ -35,7 +37,7 @@ claims:
     place: §10.7.2
     role: predicted
     experiment: poisson
-    value: (powerctrl.components.core_active + powerctrl.components.core_idle) / (mxfaas.components.core_active + mxfaas.components.core_idle)
+    value: powerctrl.energy.cores_j / mxfaas.energy.cores_j
     at: {workload.arrivals.rate: 827/s}
   - id: ecofaas-05
     claim: Energy of the cores against PowerCtrl, mean over loads
@@ -44,7 +46,8 @@ claims:
     place: §10.1
     role: predicted
     experiment: poisson
-    value: mean((ecofaas.components.core_active + ecofaas.components.core_idle) / (powerctrl.components.core_active + powerctrl.components.core_idle))
+    value: mean(ecofaas.energy.cores_j / powerctrl.energy.cores_j)
+    miss: PowerCtrl here uses its whole target, and misses it for half the requests at the high load. EcoFaaS plans with means and keeps the rest in reserve.
   - id: ecofaas-06
     claim: Tail latency against MXFaaS, mean over benchmarks and loads
     published: 0.95
@@ -53,6 +56,7 @@ claims:
     role: fitted
     experiment: poisson
     value: mean(ecofaas.services("WebServ", "ImgProc", "CNNServ", "LRServ", "RNNServ", "VidProc", "MLTrain", "MLTune", "DataAn", "eBank", "eBook", "VidAn").latency.p99_s / mxfaas.services("WebServ", "ImgProc", "CNNServ", "LRServ", "RNNServ", "VidProc", "MLTrain", "MLTune", "DataAn", "eBank", "eBook", "VidAn").latency.p99_s)
+    miss: Short functions wait behind long ones in a pool, where MXFaaS gives each its own cores and a tail near its unloaded one.
     leave_out_unstable: true
   - id: ecofaas-07
     claim: Tail latency against PowerCtrl, likewise
@@ -80,6 +84,7 @@ claims:
     role: predicted
     experiment: poisson
     value: mean(ecofaas.services("WebServ", "ImgProc", "CNNServ", "LRServ", "RNNServ", "VidProc", "MLTrain", "MLTune", "DataAn", "eBank", "eBook", "VidAn").latency.mean_s / powerctrl.services("WebServ", "ImgProc", "CNNServ", "LRServ", "RNNServ", "VidProc", "MLTrain", "MLTune", "DataAn", "eBank", "eBook", "VidAn").latency.mean_s)
+    miss: PowerCtrl lets queues grow until the target is used up, and EcoFaaS keeps most of it in reserve.
     at: {workload.arrivals.rate: 827/s}
   - id: ecofaas-10
     claim: Capacity against PowerCtrl, mean over benchmarks
@@ -89,6 +94,7 @@ claims:
     role: predicted
     experiment: capacity
     value: mean(ecofaas.capacity.rps / powerctrl.capacity.rps)
+    miss: It comes from the three benchmarks whose functions run for 5 ms, a third of a change of frequency. Their times are assumed.
   - id: ecofaas-11
     claim: Capacity of MXFaaS for CNNServ
     published: 850
@@ -113,6 +119,7 @@ claims:
     role: predicted
     experiment: capacity-cnn
     value: ecofaas.capacity.rps / powerctrl.capacity.rps
+    miss: Near capacity all of PowerCtrl's calls take the top frequency, so it changes none. The published 350 requests/s is what the cores serve at 1.2 GHz.
   - id: ecofaas-14
     claim: Throughput of SwitchFreq against a constant frequency, mean over functions
     published: 0.759
@@ -129,7 +136,8 @@ claims:
     place: §10.2
     role: predicted
     experiment: blocking
-    value: mean((switch_on_idle.components.core_active + switch_on_idle.components.core_idle) / (run_to_completion.components.core_active + run_to_completion.components.core_idle))
+    value: mean(switch_on_idle.energy.cores_j / run_to_completion.energy.cores_j)
+    miss: The source does not give its loads. At those that run to completion can serve, most calls take 1.2 GHz on both sides.
   - id: ecofaas-16
     claim: Calls at 1.8 GHz, under bursts
     published: 25
@@ -138,6 +146,7 @@ claims:
     role: predicted
     experiment: bursts
     value: 100 * ecofaas.frequency.calls_at_1800_mhz
+    miss: A short call seldom fits a pool that holds long ones, so it goes to the top frequency and takes that pool's calls along. The source's times are not published.
   - id: ecofaas-17
     claim: Calls at 3 GHz, likewise
     published: 4
@@ -146,6 +155,7 @@ claims:
     role: predicted
     experiment: bursts
     value: 100 * ecofaas.frequency.calls_at_3000_mhz
+    miss: A short call seldom fits a pool that holds long ones, so it goes to the top frequency and takes that pool's calls along. The source's times are not published.
   - id: ecofaas-18
     claim: Energy of a busy core for CNNServ at 2 GHz against 3 GHz
     published: 0.6
