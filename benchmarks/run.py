@@ -38,6 +38,7 @@ CASES: dict[str, Callable[[float], Iterator[str]]] = {
     "instructions-ataru": partial(instructions, "ataru", 50_000),
     "instructions-npu": partial(instructions, "npu", 200_000),
     "instructions-wabashos": partial(instructions, "wabashos", 20_000),
+    "instructions-hardharvest": partial(instructions, "hardharvest", 10_000),
     "instructions-mosaic": partial(instructions, "mosaic", 100_000),
     "instructions-mxfaas": partial(instructions, "mxfaas", 20_000),
     "instructions-paging": partial(instructions, "paging", 100_000),

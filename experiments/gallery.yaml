@@ -35,4 +35,5 @@ Hardware:
   remote-memory: {system: PFA}
   kernel-noise: {system: WabashOS}
   cache-regions: {system: Regions}
+  spare-cores: {system: HardHarvest}
   same-power: {}

@@ -321,6 +321,7 @@ def test_replicas_are_dealt_to_the_nodes_in_turn():
         ({"hardware.warmth.enabled": False}, "needs warmth"),
         ({"hardware.harvest_ways.enabled": False}, "needs harvest ways"),
         ({"platform.core_allocation": ON}, "both decide a sandbox's share of the CPU"),
+        ({"platform.frequency_pools": ON}, "both decide the choice among idle cores"),
         ({"platform.keep_alive.policy": "fixed"}, "platform.keep_alive.policy: always"),
     ],
 )

@@ -45,7 +45,7 @@ class Lending(Settings):
     check_every: Duration = setting(
         "25 ms",
         "How often the agent looks for work that lacks a core. With 0 s it learns of that at once.",
-        fitted("hh-11; an agent that reacts sooner keeps fewer cores on loan"),
+        assumed("once in each window; an agent that reacts sooner keeps fewer cores on loan"),
     )
     buffer: Count = setting(
         2,
@@ -108,7 +108,7 @@ MECHANISMS = [
             switch=True,
         ),
         Lending,
-        owns=("core lending",),
+        owns=("core lending", "the choice among idle cores"),
         needs=("owned cores",),
         attributes=(Attributes(_OfService),),
         only_prepared=("hardware_context",),
