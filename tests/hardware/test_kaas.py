@@ -151,16 +151,25 @@ def test_three_functions_trade_the_fourth_gpu_unless_there_is_a_margin():
 
 @pytest.mark.parametrize("hardware", [PRIVATE, POOLS, KAAS, LOCALITY])
 def test_no_router_sees_how_long_an_offload_will_take(tmp_path, hardware):
+    no_buffers = dict.fromkeys(("constants", "inputs", "temporaries", "outputs"), 0)
+
     def held_until_two_seconds(durations):
-        rows = [f"0,a,{durations[0]}", f"0.1,b,{durations[1]}", "0.2,c,8", "0.3,a,8"]
-        document = traced(tmp_path, rows, **on(hardware, count=2, speedup=1))
+        rows = ["0,a,1", f"0.1,b,{durations[0]}", f"0.2,c,{durations[1]}"]
+        document = traced(tmp_path, rows, **on(hardware, speedup=1, worker_start=0))
         document["platform"] = {
             "failures": {"enabled": True, "outages": [{"node": 0, "at": "2 s", "lasts": "1 s"}]}
         }
-        document["workload"]["defaults"] = {"offload_share": "100%"}
+        document["workload"]["defaults"] = {"offload_share": "100%", "gpu_kernel": no_buffers}
         return held_seconds(document)
 
-    assert held_until_two_seconds((5, 50)) == held_until_two_seconds((50, 5)) == approx({"a": 2, "b": 1.9})
+    assert held_until_two_seconds((5, 50)) == held_until_two_seconds((50, 5)) == approx({"a": 1, "b": 1})
+
+
+@pytest.mark.parametrize(("first", "second"), [(100, 900), (900, 100)])
+def test_pools_promise_a_gpu_without_knowing_which_is_free_first(first, second):
+    own = {"A": kernel(f"{first} ms"), "B": kernel(f"{second} ms")}
+    document = at_times([("A", 0), ("B", 1), ("C", 2)], on(POOLS, count=2, worker_start=0), **own)
+    assert cell(document).services["C"]["latency.mean_s"] == approx((first - 2 + 50) / 1000)
 
 
 def test_with_a_gpu_for_each_function_the_executor_is_slower():

@@ -31,8 +31,8 @@ claims:
     at: {workload.mix: bert}
     value: kaas.throughput_rps / etask.throughput_rps
     miss: >-
-      The source does not give the order of its requests. A random one finds two thirds of the weights on the GPU,
-      and a cyclic one fewer.
+      The source does not say whether replicas reuse each other's temporaries. Here they do, which leaves more room
+      for weights. With none reused the ratio falls below the published one.
   - id: kaas-04
     claim: Their latency under Poisson arrivals, against eTasks; taken as the median
     published: 0.079
