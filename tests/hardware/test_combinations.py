@@ -30,6 +30,12 @@ MOVING = {f"hardware.{key}.enabled": True for key in ("warmth", "data_sets", "mi
     "workload.defaults.data_visit": "20 us",
 }
 REGIONS = MOVING | {f"hardware.{key}.enabled": True for key in ("access_bits", "regioning")}
+GPUS = {
+    "hardware.gpu.enabled": True,
+    "hardware.device.policy": "none",
+    "hardware.gpu_executor.enabled": False,
+}
+GPU_CACHE = {f"hardware.{key}.enabled": True for key in ("gpu_executor", "gpu_cache")}
 STARTS = [
     *(
         REGIONS | {"hardware.cache_assignment.policy": policy, "hardware.regioning.period": "400 us"}
@@ -43,6 +49,8 @@ STARTS = [
     },
     LENDING | STEERING | {"hardware.core_manager.enabled": True, "hardware.sandbox_queues.enabled": True},
     LENDING | {"hardware.fast_flush.enabled": True},
+    GPUS | {"hardware.gpu_router.policy": "exclusive_pools", "hardware.gpu_cache.enabled": False},
+    *(GPUS | GPU_CACHE | {"hardware.gpu_router.policy": policy} for policy in ("balance", "locality")),
 ]
 SEEDS = range(len(PRESETS) + len(STARTS))
 
