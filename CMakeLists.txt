@@ -3,6 +3,7 @@ project(tailrace LANGUAGES CXX)
 
 option(TAILRACE_WERROR "Treat compiler warnings as errors" OFF)
 option(TAILRACE_LTO "Optimise across files; off, a rebuild is quicker and the engine slower" ON)
+option(TAILRACE_BATCHES "Compile many sources at once; off, a whole build is slower and a rebuild quicker" ON)
 option(TAILRACE_TESTS "Build the kernel's tests, under the sanitizers, in place of the Python module" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -27,6 +28,10 @@ target_include_directories(engine PUBLIC engines)
 target_compile_options(engine PUBLIC -ffp-contract=off ${warnings})
 target_precompile_headers(engine PRIVATE <algorithm> <deque> <functional> <map> <memory> <span> <string>
                                          <variant> <vector>)
+if(TAILRACE_BATCHES)
+  include(scripts/batches.cmake)
+  compile_in_batches(engine "${headers}")
+endif()
 
 if(TAILRACE_TESTS)
   add_subdirectory(tests/engine)

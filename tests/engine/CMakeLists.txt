@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-include(unity.cmake)
 
 # The checks on each pointer take a quarter of the time to compile, and a wild one is caught by its address.
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -7,16 +6,13 @@ set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-re
 target_compile_options(engine PUBLIC ${sanitizers} -g1 -fno-omit-frame-pointer -UNDEBUG)
 target_compile_definitions(engine PUBLIC _GLIBCXX_ASSERTIONS)
 target_link_options(engine PUBLIC ${sanitizers})
-compile_in_batches(engine "${headers}")
-# In a batch, a local would shadow the names of other files. The release build looks for shadows.
-target_compile_options(engine PRIVATE -Wno-shadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  target_compile_options(engine PRIVATE -Og -Wno-subobject-linkage)
+  target_compile_options(engine PRIVATE -Og)
 else()
   # Not optimised, and with locals on the real stack as under GCC: compiling and running take least time so.
   target_compile_options(engine PUBLIC -fsanitize-address-use-after-return=never)
-  # The stable_sort of libstdc++ 12 calls a function that it has deprecated.
-  target_compile_options(engine PUBLIC -Wno-deprecated-declarations)
+  # Left to the release build: Clang finds these in libstdc++ 12, and between the enumerators of a batch.
+  target_compile_options(engine PUBLIC -Wno-deprecated-declarations -Wno-shadow)
 endif()
 
 # Not optimised: GoogleTest's macros compile several times faster so.

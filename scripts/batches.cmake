@@ -30,9 +30,13 @@ function(compile_in_batches target headers)
     file(READ ${source} text)
     string(REGEX MATCH "\nnamespace {.*\n}  // namespace\n" private "${text}")
     declared_names("${private}" names)
-    set(own ${names})
+    # A function's constant must not shadow one of another file.
+    string(REGEX MATCHALL "\n +(static )?constexpr [^=({;]*" locals "${text}")
+    string(REGEX MATCHALL "k[A-Z][A-Za-z0-9]*" locals "${locals}")
+    set(all ${names} ${locals})
+    set(own ${all})
     list(REMOVE_ITEM own ${taken})
-    if("${own}" STREQUAL "${names}")
+    if("${own}" STREQUAL "${all}")
       list(APPEND taken ${names})
     else()
       set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -41,4 +45,6 @@ function(compile_in_batches target headers)
   # Every mechanism has a kRegistration, which becomes a macro for a name of its file's own.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24
                                              UNITY_BUILD_UNIQUE_ID kRegistration)
+  # GCC takes a batch's sources for headers, whose classes must not hold private types.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
