@@ -43,7 +43,7 @@ def _deadlock(sample: Sample) -> Iterator[Notice]:
     if sample.stuck:
         message = (
             f"{format_value(sample.stuck, '')} requests of a run wait for ever: nothing is left that could "
-            "free them. Callers may hold all the memory or all the slots that their callees need; raise "
+            "free them. Callers may hold all the memory, slots or cores that their callees need; raise "
             "hardware.memory or the limit, or give calls a time-out."
         )
         yield Notice("deadlock", message, (*_TAIL_METRICS, "requests.unfinished"))

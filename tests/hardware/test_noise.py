@@ -5,7 +5,7 @@ from math import factorial
 import pytest
 from hardware.documents import batch, poisson, us
 from pytest import approx  # noqa: PT013
-from simulation.support import assert_ledgers_add_up, assert_moves, cell, refusal
+from simulation.support import assert_ledgers_add_up, assert_moves, cell, refusal, warning_codes
 
 SILENT = {"rate": "0/s"}
 LOCK = {"shared_kernel": {"enabled": True}}
@@ -178,3 +178,12 @@ def test_what_cannot_work_is_refused():
     )
     assert "needs noise, which comes with hardware.noise.enabled" in refusal(batch(steps, **LOCK))
     assert "to 1000000/s" in refusal(batch(steps, noise=ticks(residue={"rate": "1e8/s"})))
+    assert "would hold the lock 426% of its time" in refusal(
+        batch(steps, noise=ticks(), **LOCK), hardware__shared_kernel__hold="1 ms"
+    )
+
+
+def test_the_noise_of_a_hypervisor_that_is_not_there_is_flagged():
+    assert "unused_setting" in warning_codes(
+        cell(batch([{"compute": "1 ms"}], noise=ticks(hypervisor=SILENT)))
+    )

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from tailrace.engines.core import catalogue
 from tailrace.engines.core.distributions import TimeDistribution
-from tailrace.engines.core.errors import InputError, KeyPath
+from tailrace.engines.core.errors import InputError, KeyPath, Notice, dotted
 from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section, Surroundings
 from tailrace.engines.core.quantities import SECOND
 from tailrace.engines.core.settings import REQUIRED, Settings, assumed, fitted, published, setting
@@ -103,6 +103,10 @@ def _prepare(noise: Noise, surroundings: Surroundings) -> dict[str, Any]:
         others["hypervisor",] = noise.hypervisor
     else:
         surroundings.unread.append((*_PATH, "hypervisor"))
+        if noise.hypervisor.model_dump() != HypervisorNoise().model_dump():
+            key = dotted((*_PATH, "hypervisor"))
+            message = f"{key} has no effect without platform.virtual_cpus, or on dedicated cores."
+            surroundings.warnings.append(Notice("unused_setting", message, setting=key))
     if (share := max(map(_share, timers.values())) + sum(map(_share, others.values()))) > _MOST_SHARE:
         worst, _ = max((timers | others).items(), key=lambda item: _share(item[1]))
         cause = (

@@ -1,7 +1,9 @@
 """The lock that all work on one kernel shares (Pemberton, UC Berkeley 2022, §5.1.3.2)."""
 
 from tailrace.engines.core.distributions import TimeDistribution
-from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section
+from tailrace.engines.core.errors import InputError
+from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section, Surroundings
+from tailrace.engines.core.quantities import SECOND
 from tailrace.engines.core.settings import Settings, fitted, setting
 from tailrace.engines.hardware.detours import DetourRate
 
@@ -21,6 +23,17 @@ class _OfService(Settings):
     )
 
 
+def _holds_fit(kernel: SharedKernel, surroundings: Surroundings) -> None:
+    workload = surroundings.workload
+    described = [workload.defaults, *workload.services.values(), *workload.background.values()]
+    rate = max(each.kernel_lock_rate or 0 for each in described)
+    if (share := rate * kernel.hold.typical() / SECOND) > 1:
+        cause = (
+            f"at a `kernel_lock_rate` of {rate:,g}/s a thread would hold the lock {share:,.0%} of its time"
+        )
+        raise InputError(cause, path=("hardware", "shared_kernel", "hold"))
+
+
 MECHANISMS = [
     Mechanism(
         "shared_kernel",
@@ -36,5 +49,6 @@ MECHANISMS = [
         cost="kernel locks",
         attributes=(Attributes(_OfService),),
         draws=lambda section: True,
+        prepare=_holds_fit,
     )
 ]
