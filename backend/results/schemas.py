@@ -35,6 +35,7 @@ class Timeline(BaseModel):
 
     time_s: list[float] = Field(description="The middle of each step.")
     values: dict[str, list[float | None]] = Field(description="By the names in `descriptions.series`.")
+    caps: dict[str, float] = Field(default={}, description="The level that a series is held under, if any.")
 
 
 class ServiceDemand(BaseModel):

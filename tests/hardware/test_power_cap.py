@@ -40,8 +40,8 @@ def test_a_node_is_slowed_to_its_cap_after_one_period(document):
         rel=0.07,  # the last period ends with the run
     )
     assert_ledgers_add_up(result)
-    run = run_result(made)
-    assert (series(run, "power_w")(8), series(run, "power_cap_w")(8)) == approx((300, 300))
+    assert series(run_result(made), "power_w")(8) == approx(300)
+    assert result.timeline.caps == {"power_w": 300}
 
 
 def test_equal_shares_slow_only_the_node_above_its_share(document):

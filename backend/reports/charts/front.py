@@ -8,6 +8,7 @@ from tailrace.backend.reports import records
 from tailrace.backend.reports.charts import axes
 from tailrace.backend.reports.charts.chart import Chart, look_of
 from tailrace.backend.reports.charts.lines import Plot, draw_frame
+from tailrace.backend.reports.charts.plots import slo_limit
 from tailrace.backend.reports.charts.svg import AXIS, HIGHLIGHTED, Canvas, Label, Look, width_of
 from tailrace.backend.reports.view import View
 from tailrace.backend.results.pareto import pareto
@@ -28,12 +29,15 @@ def front(
     if len(drawn) < 2:
         return None
     x = axes.span_axis([x for _, x, _ in drawn], across.unit)
-    y = axes.span_axis([y for _, _, y in drawn], up.unit)
+    slos = {cells[each.cell].slo_s.get(up.name) for each in found.cells}
+    slo = [each for each in slos if each and len(slos) == 1]
+    y = axes.span_axis([y for _, _, y in drawn] + slo, up.unit)
     canvas = Canvas(width)
     if len(view.cells) > 1:
         canvas.legend([(Label(c.variant), look_of(view, c).color) for c in view.cells[:HIGHLIGHTED]])
     height = 270 if width > 400 else 210
-    spot = draw_frame(canvas, Plot(_titled(up), _titled(across), x, y, [], dotted=True), 0, width, height)
+    plot = Plot(_titled(up), _titled(across), x, y, [], [slo_limit(None, slo)] if slo else [], dotted=True)
+    spot = draw_frame(canvas, plot, 0, width, height)
     canvas.height += height + 4
     best = [(each, spot(x, y)) for each, x, y in drawn if each.standing == "front"]
     canvas.line([at for _, at in best], Look(AXIS, "4 3", 1))

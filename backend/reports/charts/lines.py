@@ -141,7 +141,8 @@ def draw_frame(
     for place, limit in enumerate(plot.limits):
         x, y = spot(plot.x.start if limit.x is None else limit.x, limit.ys[-1])
         if limit.x is None:
-            canvas.line([(left, y), (right, y)], _LIMIT)
+            for _, level in (spot(plot.x.start, each) for each in limit.ys):
+                canvas.line([(left, level), (right, level)], _LIMIT)
             canvas.line(
                 [(right - width_of(limit.text) - 16, top - 21), (right - width_of(limit.text), top - 21)],
                 _LIMIT,

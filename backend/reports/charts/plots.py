@@ -101,9 +101,19 @@ def time(view: View, width: float, metric: str | None = None) -> Chart | None:
         values = heights(lines)
         if values and (series.name == metric if metric else any(values)):
             x = axes.clock_axis(max(line.points[-1].x for line in lines if line.points))
-            plots[series.name] = Plot(
-                series.label, "Time", x, axes.linear_axis(max(values), series.unit), lines
+            caps = sorted(
+                {
+                    cap
+                    for cell in view.measured
+                    if cell.timeline and (cap := cell.timeline.caps.get(series.name))
+                }
             )
+            text = " to ".join(
+                dict.fromkeys(format_value(each, series.unit) for each in caps[:1] + caps[-1:])
+            )
+            y = axes.linear_axis(max(values + caps), series.unit)
+            limits = [Limit(None, caps, f"Cap {text}")] if caps else []
+            plots[series.name] = Plot(series.label, "Time", x, y, lines, limits)
     if not plots:
         return None
     canvas = Canvas(width)

@@ -3594,6 +3594,14 @@ export interface components {
             values: {
                 [key: string]: (number | null)[];
             };
+            /**
+             * Caps
+             * @description The level that a series is held under, if any.
+             * @default {}
+             */
+            caps: {
+                [key: string]: number;
+            };
         };
         /** TimelineSpan */
         TimelineSpan: {

@@ -147,7 +147,7 @@ function Stroke({ look, points, x, y, shift }: Line & { x: ToPixels; y: ToPixels
   );
 }
 
-function LimitMark(props: { limit: Limit; x: ToPixels; y: ToPixels; left: number; right: number }) {
+export function LimitMark(props: { limit: Limit; x: ToPixels; y: ToPixels; left: number; right: number }) {
   const { limit, x, y, left, right } = props;
   const at = limit.x === undefined ? left : x(limit.x);
   const onLeft = at - left < 0.35 * (right - left);

@@ -1,6 +1,8 @@
 import { line } from "d3-shape";
 import type { Axis } from "./axes";
 import { Frame, marginFor, type ToPixels } from "./Frame";
+import { LimitMark } from "./LineChart";
+import type { Limit } from "./lines";
 import { usePointed } from "./usePointed";
 import { useWidth } from "./useWidth";
 
@@ -25,9 +27,10 @@ interface Props {
   titles: { x: string; y: string };
   /** In the order in which the arrow keys reach them. The filled ones are joined. */
   dots: Dot[];
+  limits: Limit[];
 }
 
-export function Scatter({ axes, titles, dots }: Props) {
+export function Scatter({ axes, titles, dots, limits }: Props) {
   const [ref, width] = useWidth();
   const [left, right, bottom] = [marginFor(axes.y), width - INSET, HEIGHT - BELOW];
   const x: ToPixels = (value) => left + INSET + axes.x.place(value) * (right - left - 2 * INSET);
@@ -54,6 +57,9 @@ export function Scatter({ axes, titles, dots }: Props) {
         <text className="name" x={(left + right) / 2} y={HEIGHT - 6} textAnchor="middle">
           {titles.x}
         </text>
+        {limits.map((limit) => (
+          <LimitMark key={limit.y} {...{ limit, x, y, left, right }} />
+        ))}
         <path className="joint" d={line()(joined) ?? undefined} />
         {dots.toReversed().map((dot, place) => (
           <g key={place} transform={`translate(${x(dot.x)} ${y(dot.y)})`} color={dot.color}>

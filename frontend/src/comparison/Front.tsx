@@ -13,6 +13,7 @@ import { Loaded } from "../ui/Loaded";
 import { cellName, placeLabel } from "./address";
 import { CellTable } from "./CellTable";
 import { MetricChoice } from "./MetricChoice";
+import { levelOf } from "./plots";
 import { useAddress } from "./useAddress";
 import type { ViewProps } from "./views/props";
 
@@ -66,9 +67,13 @@ function Drawn({ results, columns, shown, pareto }: ViewProps & { pareto: Pareto
     const label = number?.toString();
     return { name: cellName(results, cell), caveat, color, x, y, shape: STANDINGS[standing].shape, label };
   });
+  const limits = levelOf(
+    rivals.map(({ cell }) => cell),
+    y.name,
+  );
   const axisOf = (axis: "x" | "y", { unit }: Description) =>
     spanAxis(
-      dots.map((dot) => dot[axis]),
+      [...dots, ...limits].flatMap((each) => each[axis] ?? []),
       unit,
     );
   const front = rivals.filter(({ standing }) => standing === "front");
@@ -134,6 +139,7 @@ function Drawn({ results, columns, shown, pareto }: ViewProps & { pareto: Pareto
             axes={{ x: axisOf("x", x), y: axisOf("y", y) }}
             titles={{ x: titled(x), y: titled(y) }}
             dots={dots}
+            limits={limits}
           />
           {front.length > 0 && (
             <CellTable

@@ -38,7 +38,7 @@ test("the curve holds its bands, and each percentile's limit once", () => {
 });
 
 test("any described series gets a panel, unless it stays at zero", () => {
-  const timeline = { time_s: [1, 3], values: { novel: [2, null], idle: [0, 0] } };
+  const timeline = { time_s: [1, 3], values: { novel: [2, null], idle: [0, 0] }, caps: { novel: 5 } };
   const plots = timePlots(columns(cell({ timeline })), [
     described("idle"),
     described("novel"),
@@ -47,6 +47,7 @@ test("any described series gets a panel, unless it stays at zero", () => {
   expect(plots.map(({ title, lines }) => [title, lines[0]?.points.map(({ y }) => y)])).toEqual([
     ["Novel", [2, null]],
   ]);
+  expect(plots[0]?.limits).toEqual([{ y: 5, label: "Cap 5 s" }]);
 });
 
 test("a sweep holds the other axes, and joins no line to an unstable latency", () => {

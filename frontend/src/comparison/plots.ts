@@ -72,7 +72,10 @@ export function timePlots(columns: Column[], series: Description[]): Plot[] {
     const most = Math.max(0, ...heights(lines));
     if (most === 0) return [];
     const x = clockAxis(Math.max(...stops(lines)));
-    return { title: capitalized(label), across: "Time", x, y: linearAxis(most, unit), lines };
+    const caps = [...new Set(columns.flatMap(({ cell }) => cell.timeline?.caps[name] ?? []))];
+    const limits = caps.map((y) => ({ y, label: `Cap ${formatRound(y, scaleFor(unit, [y]))}` }));
+    const y = linearAxis(Math.max(most, ...caps), unit);
+    return { title: capitalized(label), across: "Time", x, y, lines, limits };
   });
 }
 
@@ -151,7 +154,7 @@ export function loadPlot(
 }
 
 /** The limit on a metric, if all the cells have the same. */
-function levelOf(cells: (Cell | undefined)[], metric: string): Limit[] {
+export function levelOf(cells: (Cell | undefined)[], metric: string): Limit[] {
   const [y, ...others] = new Set(cells.map((cell) => cell?.slo_s[metric]));
   return y === undefined || others.length > 0 ? [] : [{ y, label: formatLimit(y) }];
 }

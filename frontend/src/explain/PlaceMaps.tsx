@@ -48,7 +48,7 @@ export function PlaceMaps({ results, experiment, measured }: ViewProps) {
     return (
       <ChartCard
         key={key}
-        title={`${capitalized(label)} by place`}
+        title={capitalized(label) + (key.startsWith("utilization.") ? " by place" : "")}
         note={`${help} One run of each variant.`}
         source={undefined}
         controls={
