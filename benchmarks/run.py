@@ -41,6 +41,7 @@ CASES: dict[str, Callable[[float], Iterator[str]]] = {
     "instructions-hardharvest": partial(instructions, "hardharvest", 10_000),
     "instructions-mosaic": partial(instructions, "mosaic", 100_000),
     "instructions-mxfaas": partial(instructions, "mxfaas", 20_000),
+    "instructions-os-services": partial(instructions, "os-services", 10_000),
     "instructions-paging": partial(instructions, "paging", 100_000),
     "instructions-regions": partial(instructions, "regions", 50_000),
     "instructions-retries": partial(instructions, "retries", 100_000),

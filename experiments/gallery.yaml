@@ -36,4 +36,5 @@ Hardware:
   kernel-noise: {system: WabashOS}
   cache-regions: {system: Regions}
   spare-cores: {system: HardHarvest}
+  service-cores: {system: OS services}
   same-power: {}

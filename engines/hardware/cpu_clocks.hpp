@@ -21,6 +21,7 @@ public:
         const Time stayed = stays_.so_far(*strand.core);
         return used_[*strand.instance] += stayed - std::exchange(strand[entered_], stayed);
     }
+    Time last_read(const Instance& instance) { return used_[instance]; }
 
 private:
     CoreTime& stays_;

@@ -15,7 +15,7 @@ def test_each_example_stands_in_the_gallery_once():
 
 
 def test_each_published_system_has_a_question():
-    tried = {each.system.lower().replace("µ", "u") for each in examples() if each.system}
+    tried = {each.system.lower().replace("µ", "u").replace(" ", "-") for each in examples() if each.system}
     assert tried == set(system_folders()) == {page.stem for page in (ROOT / "docs/systems").glob("*.md")}
 
 

@@ -36,7 +36,13 @@ GPUS = {
     "hardware.gpu_executor.enabled": False,
 }
 GPU_CACHE = {f"hardware.{key}.enabled": True for key in ("gpu_executor", "gpu_cache")}
+SERVICE_CORES = MOVING | {f"hardware.{key}.enabled": True for key in ("kernel_calls", "service_cores")}
 STARTS = [
+    *(
+        SERVICE_CORES | {"hardware.load_balancer.policy": balancer, "hardware.accounting.policy": accounting}
+        for balancer, accounting in [("blind", "ticks"), ("within_caches", "exact"), ("mark_once", "none")]
+    ),
+    SERVICE_CORES | {"hardware.load_balancer.policy": "mark_timed", "hardware.globalization.enabled": True},
     *(
         REGIONS | {"hardware.cache_assignment.policy": policy, "hardware.regioning.period": "400 us"}
         for policy in ("balance", "unify", "prefer")
@@ -128,6 +134,10 @@ STRESS = {
     "hardware.gpu_cache.host_capacity": ["150 kB"],
     "hardware.gpu_router.lookahead": [2],
     "hardware.access_bits.period": ["50 us"],
+    "hardware.accounting.tick": ["100 us"],
+    "hardware.accounting.most_credit": ["200 us"],
+    "hardware.globalization.limit": ["500/s"],
+    "hardware.globalization.period": ["10 ms"],
     "hardware.regioning.share": ["50%"],
     "hardware.pfa.depth": [3],
     "hardware.power_cap.node": ["104 W"],

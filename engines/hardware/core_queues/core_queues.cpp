@@ -47,7 +47,7 @@ void CoreQueues::freed(Core& core) {
         set_load(lane, 0);
         return on_idle(lane);
     }
-    Strand& next = lane.waiting.front();
+    Strand& next = next_of(lane);
     withdraw(lane, next);
     start(lane, next);
 }

@@ -47,6 +47,7 @@ protected:
     };
 
     virtual Lane& choose(Domain& domain, Strand& strand) = 0;
+    virtual Strand& next_of(Lane& lane) { return lane.waiting.front(); }
     virtual void on_wait(Lane&, Strand&) {}
     virtual void on_withdraw(Lane&, Strand&) {}
     virtual void on_start(Lane&, Strand&) {}
@@ -61,7 +62,7 @@ protected:
     // Takes a waiting strand out of its lane. It stays parked.
     void withdraw(Lane& lane, Strand& strand);
     void join(Lane& lane, Strand& strand);
-    // The first that waits gets the core, and its holder goes where the policy chooses.
+    // The next that waits gets the core, and its holder goes where the policy chooses.
     void preempt(Lane& lane);
     Lane& lane_at(NodeId id, std::uint32_t core);
     // For `choose`: the strand's `site` is the core on which it last ran.

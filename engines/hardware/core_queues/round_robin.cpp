@@ -4,6 +4,7 @@
 #include "core/tally.hpp"
 #include "hardware/confinement.hpp"
 #include "hardware/core_queues/core_queues.hpp"
+#include "hardware/credits.hpp"
 #include "hardware/topology.hpp"
 
 namespace tailrace {
@@ -25,12 +26,15 @@ public:
                        {"scheduler.preemptions", "Pre-emptions", "", "Time slices that ran out."}),
           steals_(simulation,
                   {"scheduler.steals", "Steals", "", "Work that an idle core took from another's queue."}) {
-        simulation.when_installed([this] { confinement_ = simulation_.find<Confinement>(); });
+        simulation.when_installed([this] {
+            confinement_ = simulation_.find<Confinement>();
+            credits_ = simulation_.find<Credits>();
+        });
     }
 
 private:
-    // Of a longer queue, a thief looks only at the first: work that it cannot take would be read over and
-    // over.
+    // Of a longer queue only the first is looked at, or work that is passed over would be read again and
+    // again.
     static constexpr std::size_t kLongQueue = 16;
 
     Lane& choose(Domain& domain, Strand& strand) override {
@@ -75,6 +79,24 @@ private:
                (!confinement_ || confinement_->may_cross(strand, idle.core, queued));
     }
 
+    template <class Test>
+    static Strand* first_of(Lane& lane, Test test) {
+        Strand* found = nullptr;
+        const auto consider = [&](Strand& each) {
+            if (!found && test(each)) found = &each;
+        };
+        lane.load > kLongQueue ? consider(lane.waiting.front()) : lane.waiting.for_each(consider);
+        return found;
+    }
+
+    Strand* first_in_credit(Lane& lane) {
+        return first_of(lane, [this](Strand& each) { return credits_->in_credit(*each.instance); });
+    }
+    Strand& next_of(Lane& lane) override {
+        Strand* owed = credits_ ? first_in_credit(lane) : nullptr;
+        return owed ? *owed : lane.waiting.front();
+    }
+
     void on_idle(Lane& thief) override {
         for (std::size_t load = thief.domain.most_load; stealing_ && load > 1; --load) {
             for (Lane* victim : thief.domain.by_load[load]) {
@@ -85,11 +107,7 @@ private:
 
     bool steal(Lane& thief, Lane& victim) {
         const bool near = share_a_cache(thief, victim);
-        Strand* strand = nullptr;
-        const auto consider = [&](Strand& each) {
-            if (!strand && (near || may_cross(each, thief, true))) strand = &each;
-        };
-        victim.load > kLongQueue ? consider(victim.waiting.front()) : victim.waiting.for_each(consider);
+        Strand* strand = first_of(victim, [&](Strand& each) { return near || may_cross(each, thief, true); });
         if (!strand) return false;
         steals_.add(*strand);
         withdraw(victim, *strand);
@@ -125,6 +143,8 @@ private:
         const Time now = simulation_.now();
         if (!std::exchange(lane.slice_over, true)) return simulation_.kernel.timers.arm(lane, now);
         if (core.running() && core.stalls_end() <= now && (core.working() || core.settled_in())) {
+            if (credits_ && credits_->in_credit(*core.holder->instance) && !first_in_credit(lane))
+                return watch_slice(lane);
             preemptions_.add(*core.holder);
             return preempt(lane);
         }
@@ -134,6 +154,7 @@ private:
 
     const Topology& topology_;
     Confinement* confinement_ = nullptr;
+    Credits* credits_ = nullptr;
     Time slice_;
     bool stealing_;
     std::vector<CoreRange> pins_;  // by service

@@ -1,0 +1,47 @@
+"""Xen's credits, charged by ticks or by the nanosecond (Lee, Georgia Tech 2013, §3.4)."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from tailrace.engines.core.mechanisms import Mechanism, Section
+from tailrace.engines.core.quantities import POSITIVE, Duration
+from tailrace.engines.core.settings import Settings, assumed, published, setting
+from tailrace.engines.hardware.sections import at_least_a_microsecond
+
+_SECTION = Section(
+    "hardware",
+    "accounting",
+    "How sandboxes are charged for cores. In a run queue, those within an equal share of the node go first.",
+    default_policy="none",
+)
+
+
+class Accounting(Settings):
+    tick: Annotated[Duration, AfterValidator(at_least_a_microsecond)] = setting(
+        "10 ms", "How often credit is granted.", published("Lee, Georgia Tech 2013, §4.2.1")
+    )
+    most_credit: Annotated[Duration, POSITIVE] = setting(
+        "30 ms", "The CPU time that a sandbox can save up, or owe.", assumed("one of Xen's time slices")
+    )
+
+
+MECHANISMS = [
+    Mechanism(None, _SECTION, policy="none", help="not at all, so threads take turns."),
+    Mechanism(
+        "tick_accounting",
+        _SECTION,
+        Accounting,
+        policy="ticks",
+        help="a whole tick, to whichever has a core when one comes.",
+        needs=("run queues",),
+    ),
+    Mechanism(
+        "exact_accounting",
+        _SECTION,
+        Accounting,
+        "exact",
+        "the time that each has run.",
+        needs=("run queues",),
+    ),
+]
