@@ -24,7 +24,8 @@ def linear(folder, rows, services, nodes=1, cap=None, **platform):
         "frequency": frequency | {"enabled": True, "voltages": _FLAT},
         "power_cap": {"enabled": True} | cap if cap else {},
     }
-    overclocking = {"enabled": True, "trigger": "none"} | platform.pop("overclocking", {})
+    overclocking = {"enabled": True, "trigger": "none", "period": "1 s", "window": "5 s"}
+    overclocking |= platform.pop("overclocking", {})
     return document | {"hardware": hardware, "platform": platform | {"overclocking": overclocking}}
 
 

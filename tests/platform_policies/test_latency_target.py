@@ -58,6 +58,11 @@ def test_a_call_that_times_out_counts_with_the_time_that_it_took(run):
     assert (service["replicas.peak"], service["tail_limit.miss_share"]) == (2, 1)
 
 
+def test_a_replica_that_never_finds_memory_is_given_up_too(run):
+    service = run([(0.5, "f", 0.95)], 1000, hardware__memory="300 MB")
+    assert service["replicas.mean"] == approx(1 + 300 / 1000)
+
+
 def test_background_work_keeps_its_own_replicas():
     document = poisson([compute(0.001)], 10, 100) | {"hardware": {"nodes": 4, "cores": 2}}
     document["workload"]["background"] = {"job": {"threads": 8, "replicas": 1, "steps": [compute(0.01)]}}

@@ -161,7 +161,7 @@ def test_each_parameter_moves_a_result():
         "wear_budget": {"enabled": True, "share": "2%", "look_ahead": "0 s"},
     }
     changes = {"trigger": "queue", "start": "50%", "stop": "70%", "percentile": "50%", "window": "2 s"}
-    changes |= {"period": "0.5 s", "day": "50 s", "weekdays": 1, "weekend_days": 20}
+    changes |= {"period": "1 s", "day": "50 s", "weekdays": 1, "weekend_days": 20}
     changes = {f"platform.overclocking.{key}": value for key, value in changes.items()}
     changes |= {"platform.wear_budget.share": "90%", "workload.defaults.overclock_trigger": "none"}
     assert_moves(document, changes)
@@ -173,7 +173,7 @@ def test_each_parameter_moves_a_result():
         ({"hardware.frequency.max": "3.3 GHz"}, "needs a level above turbo"),
         ({"hardware.frequency.cores_per_domain": 2}, "a clock for each core"),
         ({"hardware.governor.policy": "ondemand"}, "both decide core frequency"),
-        ({"platform.overclocking.window": "1.5 s"}, "whole number of `period`"),
+        ({"platform.overclocking.window": "1.2 s"}, "whole number of `period`"),
         ({"platform.overclocking.stop": "80%"}, "above `start`"),
         ({"workload.services.api.overclock_start": "10%"}, "would stop at 50%, above its start at 10%"),
         ({"workload.defaults.overclock_schedule": [{"at": "25 h", "lasts": "1 h"}]}, "not within"),

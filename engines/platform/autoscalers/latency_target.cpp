@@ -55,7 +55,7 @@ private:
             resize(service, bounded(service, wanted(service) + step_));
             history = {history.grown, now, {}};
         } else if (now >= history.then + scale_in_window_) {
-            if (!history.since_then.above(percentile_) && !growing(service))
+            if (!history.since_then.above(percentile_))
                 resize(service, bounded(service, wanted(service) - 1));
             history = {history.grown, now, {}};
         }

@@ -13,7 +13,7 @@ from tailrace.engines.platform.tail_limits import TAIL_LIMITS, Percentile
 _PATH = ("platform", "overclocking")
 _WEEK = published("Stojkovic, UIUC 2025, §11.4.2")
 _ORDER = assumed("the source gives only the order of stop, start and scale-out")
-_QUICK = assumed("the source gives none")
+_QUICK = assumed("the source gives none, but has servers that ask 140 times in five minutes")
 
 _Trigger = Literal["tail", "utilization", "queue", "none"]
 
@@ -47,8 +47,8 @@ class Overclocking(Settings):
         "sandbox",
         "Whether `utilization` and `queue` are those of each sandbox, or the mean of its service's.",
     )
-    window: Period = setting("5 s", "The time that the metric covers.", _QUICK)
-    period: Period = setting("1 s", "How often sandboxes ask, and nodes answer.", _QUICK)
+    window: Period = setting("1 s", "The time that the metric covers.", _QUICK)
+    period: Period = setting("500 ms", "How often sandboxes ask, and nodes answer.", _QUICK)
     keep_replicas_for: Span = setting(
         "5 min",
         "Under an autoscaler, a refusal adds replicas, which stay so long at least.",

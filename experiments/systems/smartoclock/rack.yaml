@@ -8,6 +8,6 @@ variants:
   nowarning: {platform.base: smartoclock-nowarning}
   smartoclock: {platform.base: smartoclock}
 platform:
-  overclocking: {period: 5 s, day: 4 h, weekend_days: 0}
+  overclocking: {period: 5 s, window: 5 s, day: 4 h, weekend_days: 0}
   wear_budget: {enabled: false}
 replications: 1
