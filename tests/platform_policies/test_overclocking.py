@@ -83,6 +83,15 @@ def test_one_busy_sandbox_of_two_is_half_of_the_service(tmp_path, scope, start, 
     assert cell(document).metrics["overclock.requests"] == asks
 
 
+def test_the_trigger_knows_no_calls_duration_before_it_has_ended(tmp_path):
+    def asking(work):
+        rows = [(0, "a", 0.1, 1), (5, "a", work, 1), (40, "a", 0.1, 1)]
+        document = linear(tmp_path, rows, {"a": {"tail_limit": "1 s"}}, overclocking={"trigger": "tail"})
+        return at(run_result(document), "overclock.asking", 6, 14, 17, 24, 27)
+
+    assert (asking(10.5), asking(20.5)) == ([0, 0, 1, 0, 0], [0, 0, 0, 0, 1])
+
+
 def worn(tmp_path, seconds, cores=1, **wear):
     """One core asks all the time."""
     rows = [(0, "a", 0.1, 1), (seconds - 0.05, "probe", 0.05, 1)]
@@ -174,6 +183,7 @@ def test_each_parameter_moves_a_result():
         ({"hardware.frequency.cores_per_domain": 2}, "a clock for each core"),
         ({"hardware.governor.policy": "ondemand"}, "both decide core frequency"),
         ({"platform.overclocking.window": "1.2 s"}, "whole number of `period`"),
+        ({"platform.overclocking.period": "1 us"}, "1 ms or more"),
         ({"platform.overclocking.stop": "80%"}, "above `start`"),
         ({"workload.services.api.overclock_start": "10%"}, "would stop at 50%, above its start at 10%"),
         ({"workload.defaults.overclock_schedule": [{"at": "25 h", "lasts": "1 h"}]}, "not within"),

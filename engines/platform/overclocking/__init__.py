@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from tailrace.engines.core.errors import InputError, KeyPath
 from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section, Surroundings
-from tailrace.engines.core.quantities import FREQUENCY, POSITIVE, SHARE, Count, Duration, Share
+from tailrace.engines.core.quantities import FREQUENCY, POSITIVE, SECOND, SHARE, Count, Duration, Share
 from tailrace.engines.core.settings import REQUIRED, Settings, assumed, published, setting
 from tailrace.engines.hardware.frequencies import CORE_FREQUENCY, LEVELS, levels
 from tailrace.engines.platform.periods import Period, Span, check_whole_periods
@@ -68,6 +68,8 @@ def _check(section: Any, surroundings: Surroundings) -> None:
     if hardware.frequency.cores_per_domain > 1:
         cause = "needs a clock for each core; set hardware.frequency.cores_per_domain to 1"
         raise InputError(cause, path=_PATH)
+    if section.period < SECOND // 1000:
+        raise InputError("must be 1 ms or more", path=(*_PATH, "period"))
     check_whole_periods(section, _PATH, "period", "window")
     if section.stop > section.start:
         raise InputError("must not be above `start`", path=(*_PATH, "stop"))

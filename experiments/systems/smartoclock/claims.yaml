@@ -1,6 +1,6 @@
 name: SmartOClock
 source: J. Stojkovic, Chasing the Tail at Scale, PhD dissertation, UIUC, 2025, chapter 11
-shortened: one run of an hour for the cluster; one made-up rack over ten days of four hours, where the source has six weeks of hundreds
+shortened: runs of an hour for the cluster; one made-up rack over ten days of four hours, where the source has six weeks of hundreds
 mechanisms: [overclocking, predicted_overclocking, budget_exploration, wear_budget]
 claims:
   - id: smartoclock-01
@@ -43,6 +43,7 @@ claims:
     role: fitted
     experiment: cluster
     value: mean(smartoclock.services("high#1", "high#2", "high#3", "high#4").tail_limit.miss_share) / mean(scaleout.services("high#1", "high#2", "high#3", "high#4").tail_limit.miss_share)
+    miss: The misses come from a few moments of eight spikes a run, so the ratio moves severalfold with the assumed period of the trigger.
   - id: smartoclock-06
     claim: Missed SLOs of the high-load instances against ScaleUp
     published: 0.435
@@ -51,6 +52,7 @@ claims:
     role: predicted
     experiment: cluster
     value: mean(smartoclock.services("high#1", "high#2", "high#3", "high#4").tail_limit.miss_share) / mean(scaleup.services("high#1", "high#2", "high#3", "high#4").tail_limit.miss_share)
+    miss: The misses come from a few moments of eight spikes a run, so the ratio moves severalfold with the assumed period of the trigger.
   - id: smartoclock-07
     claim: Time overclocked of the high-load instances against ScaleUp
     published: 0.2
@@ -59,20 +61,22 @@ claims:
     role: predicted
     experiment: cluster
     value: mean(smartoclock.services("high#1", "high#2", "high#3", "high#4").overclock.sandboxes) / mean(scaleup.services("high#1", "high#2", "high#3", "high#4").overclock.sandboxes)
+    miss: Both have the same trigger, and overclocking alone is enough for these spikes, so ScaleUp stops often too.
   - id: smartoclock-08
     claim: Virtual machines of the high-load instances against ScaleOut
     published: 0.696
     unit: ratio
     place: §11.5.1
-    role: predicted
+    role: fitted
     experiment: cluster
     value: mean(smartoclock.services("high#1", "high#2", "high#3", "high#4").replicas.mean) / mean(scaleout.services("high#1", "high#2", "high#3", "high#4").replicas.mean)
+    miss: Most spikes still take the tail over the threshold for scaling out once, between two stays above turbo. ScaleOut itself keeps only 1.2 machines, so no policy could go below 0.82.
   - id: smartoclock-09
     claim: Energy of the servers in use against ScaleOut, at 150 W for each beside its busy cores
     published: 0.9
     unit: ratio
     place: §11.5.1
-    role: predicted
+    role: fitted
     experiment: cluster
     value: (smartoclock.components.core_active + 150 * smartoclock.replicas.mean * smartoclock.duration_s) / (scaleout.components.core_active + 150 * scaleout.replicas.mean * scaleout.duration_s)
   - id: smartoclock-10
@@ -80,9 +84,10 @@ claims:
     published: 0.77
     unit: ratio
     place: §11.5.1
-    role: predicted
+    role: fitted
     experiment: cluster
     value: (smartoclock.components.core_active - smartoclock.background.energy_j + 150 * (smartoclock.replicas.mean - 14) * smartoclock.duration_s) / (scaleout.components.core_active - scaleout.background.energy_j + 150 * (scaleout.replicas.mean - 14) * scaleout.duration_s)
+    miss: It follows from smartoclock-08, as the saving comes only from fewer servers.
   - id: smartoclock-11
     claim: p99 latency of the high-load instances against NaiveOClock, under a low cap
     published: 0.916
@@ -91,6 +96,7 @@ claims:
     role: predicted
     experiment: low-cap
     value: mean(smartoclock.services("high#1", "high#2", "high#3", "high#4").latency.p99_s) / mean(naiveoclock.services("high#1", "high#2", "high#3", "high#4").latency.p99_s)
+    miss: The cap leaves each SocialNet server about 2 W and the rack always warns, so SmartOClock refuses nine tenths of the time and runs out of spare servers. NaiveOClock is capped only four times.
   - id: smartoclock-12
     claim: Throughput of MLTrain against NaiveOClock, under a low cap
     published: 1.104
@@ -125,6 +131,7 @@ claims:
     role: predicted
     experiment: rack
     value: 100 * smartoclock.overclock.granted_share
+    miss: A node must have room for a virtual machine with all its cores busy, 19 W, and its share of the headroom is about 12 W. Those that ask are only 38% busy, so Central finds room for them. Exploring finds only a part, as the rack's regular draw is already at the level at which it warns.
   - id: smartoclock-16
     claim: Overclocking that NoFeedback grants there
     published: 72
@@ -133,6 +140,7 @@ claims:
     role: predicted
     experiment: rack
     value: 100 * nofeedback.overclock.granted_share
+    miss: A node must have room for a virtual machine with all its cores busy, 19 W, and its share of the headroom is about 12 W. Those that ask are only 38% busy, so Central finds room for them.
   - id: smartoclock-17
     claim: Capping events against NaiveOClock
     published: 0.053
@@ -141,6 +149,7 @@ claims:
     role: predicted
     experiment: rack
     value: smartoclock.power_cap.events / naiveoclock.power_cap.events
+    miss: The made-up load passes the cap some 50 times with no overclocking at all, and NaiveOClock counts one event for a whole capped spell.
   - id: smartoclock-18
     claim: Capping events against NoWarning
     published: 0.233
