@@ -78,6 +78,7 @@ private:
     };
 
     void fire() override;
+    bool times_a_strand() const override { return strand_ && !strand_->endless(); }
     void abandon(Strand&) override { strand_ = nullptr; }
     void enter(Phase phase);
     void count(int change);

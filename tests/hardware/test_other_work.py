@@ -94,6 +94,15 @@ def test_background_work_outlasts_a_long_job():
     assert result.metrics["latency.mean_s"] == pytest.approx(300, rel=1e-4)
 
 
+def test_a_long_line_at_a_gpu_is_no_deadlock_beside_background_work():
+    """Each request is another tenant's, whose worker must start."""
+    gpu = {"enabled": True, "concurrent_handovers": 1}
+    document = batch([{"offload": "1 us"}], 20, cores=4, gpu=gpu)
+    document["workload"]["services"]["job"]["copies"] = 1000
+    result = cell(document, workload__background={"scrub": {"steps": [{"compute": "37 us"}]}})
+    assert result.metrics["requests.completed"] == 20
+
+
 def test_background_work_runs_beside_a_trace(tmp_path):
     (trace := tmp_path / "trace.csv").write_text("time_s,function,duration_s\n0.5,f,1\n")
     workload = {"trace": trace, "background": {"scrub": {"threads": 2, "steps": [{"compute": "0.3 s"}]}}}
