@@ -1,0 +1,33 @@
+"""The settings that every user of `replica_set.hpp` has."""
+
+from tailrace.engines.core.errors import InputError, KeyPath
+from tailrace.engines.core.mechanisms import Surroundings
+from tailrace.engines.core.quantities import Bandwidth, Count, Duration
+from tailrace.engines.core.settings import Settings, assumed, setting
+
+REPLICATED_STRUCTURE = "a replicated structure"
+
+
+class Log(Settings):
+    log_entries: Count = setting(
+        32_768, "The writes that the log holds.", assumed("2 MiB of 64 B entries"), ge=1, le=10**9
+    )
+    append: Duration = setting(
+        "100 ns", "Appending one batch; appends take turns.", assumed("one contended remote line")
+    )
+    entry: Duration = setting(
+        "10 ns", "Reading an entry that another replica appended.", assumed("the log is read in sequence")
+    )
+
+
+class Changes(Settings):
+    clone_rate: Bandwidth = setting(
+        "5 GB/s", "How fast a new replica is copied.", assumed("one core that copies across sockets")
+    )
+    drop: Duration = setting("1 ms", "How long dropping a replica takes.", assumed("unmapping only"))
+
+
+def require_sockets(replicas: int, surroundings: Surroundings, path: KeyPath) -> None:
+    if replicas > (sockets := surroundings.hardware.topology.sockets):
+        cause = f"each of {replicas} replicas needs its own, and hardware.topology.sockets is {sockets}"
+        raise InputError(f"a node is short of sockets: {cause}", path=path)
