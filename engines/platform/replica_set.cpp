@@ -52,13 +52,15 @@ void Replication::allow_changes(const Value& changes) {
     clone_rate = changes["clone_rate"].number() / kSecond;
     drop = changes["drop"].integer();
     Measures& measures = simulation.measures;
-    freeze = measures.cause("replica_freeze", "Replica freeze", "On a core, while a replica is added or dropped.");
+    freeze =
+        measures.cause("replica_freeze", "Replica freeze", "On a core, while a replica is added or dropped.");
     measures.metric({prefix + ".changes", "Replica changes of " + subject, "", "Replicas added or dropped."},
                     [this] { return changes_made.total(); });
     measures.metric({prefix + ".skipped_clones", "Skipped clones of " + subject, "",
                      "Replicas that the node had no memory for.", Better::kLower},
                     [this] { return skipped.total(); });
-    measures.series({prefix + ".frozen", "Frozen " + subject, "", "Those whose replicas are changing."}, frozen);
+    measures.series({prefix + ".frozen", "Frozen " + subject, "", "Those whose replicas are changing."},
+                    frozen);
 }
 
 void Replication::allow_helping() {
@@ -86,7 +88,8 @@ struct ReplicaSet::Visit final : Frame, Link<> {
     bool write;
 };
 
-ReplicaSet::ReplicaSet(Replication& rules, Sandbox& sandbox, std::int64_t size, const std::vector<bool>& sockets)
+ReplicaSet::ReplicaSet(Replication& rules, Sandbox& sandbox, std::int64_t size,
+                       const std::vector<bool>& sockets)
     : rules_(rules), sandbox_(sandbox), size_(size) {
     for (std::uint32_t socket = 0; socket < rules.topology.sockets; ++socket) {
         Replica& replica = replicas_.emplace_back(*this, socket);
@@ -356,7 +359,8 @@ void ReplicaSet::begin_change() {
 // Operations that had begun before the freeze have gone on, so the clone is of the state at its end.
 void ReplicaSet::end_change() {
     Replica& replica = *std::exchange(changing_, nullptr);
-    if (!replica.holds_log()) replica.applied = (*std::ranges::max_element(present_, {}, &Replica::applied))->applied;
+    if (!replica.holds_log())
+        replica.applied = (*std::ranges::max_element(present_, {}, &Replica::applied))->applied;
     if (replica.present) count_copy(-1);
     replica.present = !replica.present;
     match_cores();

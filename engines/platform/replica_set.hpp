@@ -23,7 +23,8 @@ void emit_taking_core(Builder& builder, Cause cause);
 // What all sets of one kind have in common. It is complete once mechanisms are installed.
 struct Replication {
     // `log` is the settings of `replica_set.py`. The metrics are `NAME.*`, and speak of `noun`.
-    Replication(Simulation& of_simulation, const Value& log, const std::string& name, const std::string& noun);
+    Replication(Simulation& of_simulation, const Value& log, const std::string& name,
+                const std::string& noun);
     // Lets the sets change, with the settings of `replica_set.py`.
     void allow_changes(const Value& changes);
     void allow_helping();

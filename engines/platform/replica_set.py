@@ -6,6 +6,7 @@ from tailrace.engines.core.quantities import Bandwidth, Count, Duration
 from tailrace.engines.core.settings import Settings, assumed, setting
 
 REPLICATED_STRUCTURE = "a replicated structure"
+HELPING = "who applies an idle replica's backlog"
 
 
 class Log(Settings):

@@ -40,7 +40,9 @@ def _prepare(live: LiveReplicas, surroundings: Surroundings) -> dict[str, Any]:
     for index, change in enumerate(live.schedule):
         require_sockets(change.replicas, surroundings, (*_PATH, "schedule", index, "replicas"))
         if index and change.at <= live.schedule[index - 1].at:
-            raise InputError("must be later than the change before it", path=(*_PATH, "schedule", index, "at"))
+            raise InputError(
+                "must be later than the change before it", path=(*_PATH, "schedule", index, "at")
+            )
     return {"idle_after": None}
 
 

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from tailrace.engines.core.errors import InputError
+from tailrace.engines.core.errors import InputError, Notice
 from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section, Surroundings
 from tailrace.engines.core.quantities import POSITIVE, SIZE, Count, Duration, Number, Size
 from tailrace.engines.core.settings import Settings, assumed, fitted, setting
 from tailrace.engines.hardware.service_keys import given_anywhere
-from tailrace.engines.platform.replica_set import REPLICATED_STRUCTURE, Log, require_sockets
+from tailrace.engines.platform.owners import is_owned
+from tailrace.engines.platform.replica_set import HELPING, REPLICATED_STRUCTURE, Log, require_sockets
 
 _PATH = ("platform", "structures")
 _SECTION = Section(*_PATH, "How the threads of a sandbox share a structure in its memory.", "none")
@@ -83,6 +84,12 @@ def _replicas_fit(given: Replicated, surroundings: Surroundings) -> dict[str, An
         if replicas * size > (memory or 2**56) and path[1] != "defaults":
             cause = f"{replicas} replicas take {SIZE.format(replicas * size)}"
             raise InputError(f"a node is short of memory: {cause}", path=path)
+    if replicas > 1 and given.catch_up_every is None and not is_owned(HELPING, surroundings):
+        message = (
+            f"A replica whose socket runs no thread stops all writes after {given.log_entries:,} of them. "
+            "platform.log_helping or platform.structures.catch_up_every prevents that."
+        )
+        surroundings.warnings.append(Notice("log_may_stall", message))
     return _stand_in(given, surroundings)
 
 
@@ -105,7 +112,9 @@ MECHANISMS = [
     _design("locked", "lock", Operations, "one copy in the first socket, behind a reader-writer lock."),
     _design("lock_free", "lock_free", LockFree, "one copy spread over all sockets; reads never wait."),
     replace(
-        _design("replicated", "log", Replicated, "a copy in each socket, and one log that orders the writes."),
+        _design(
+            "replicated", "log", Replicated, "a copy in each socket, and one log that orders the writes."
+        ),
         owns=(REPLICATED_STRUCTURE,),
         prepare=_replicas_fit,
     ),

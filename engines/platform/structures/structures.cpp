@@ -40,11 +40,11 @@ protected:
     virtual void forget(const Instance& instance) = 0;
 
     void report_memory(const Meter& bytes) {
-        const Description memory{"structures.memory_bytes", "Memory of structures", "B",
+        const Description memory{"structures.memory_mb", "Memory of structures", "MB",
                                  "The mean size of all copies.", Better::kLower};
         simulation_.measures.metric(
-            memory, [this, &bytes] { return Amount(bytes.seconds(), simulation_.window.seconds()); });
-        simulation_.measures.series(memory, bytes);
+            memory, [this, &bytes] { return Amount(bytes.seconds() / 1e6, simulation_.window.seconds()); });
+        simulation_.measures.series(memory, bytes, 1e-6);
     }
 
     Simulation& simulation_;
@@ -62,16 +62,24 @@ private:
     }
 
     void stand_in(std::int64_t reads, std::int64_t writes) {
-        simulation_.programs.add_stage(
-            "function", Layer::kHardware, [=, this](const Step& step, Builder& builder, auto& inner) {
-                if (step.via == "background") return inner();
-                for (std::int64_t read = 0; read < reads; ++read) emit_step(builder, false);
-                inner();
-                for (std::int64_t write = 0; write < writes; ++write) emit_step(builder, true);
-            });
+        simulation_.programs.add_stage("function", Layer::kHardware,
+                                       [=, this](const Step& step, Builder& builder, auto& inner) {
+                                           if (step.via == "background") return inner();
+                                           for (std::int64_t read = 0; read < reads; ++read)
+                                               emit_step(builder, false);
+                                           inner();
+                                           for (std::int64_t write = 0; write < writes; ++write)
+                                               emit_step(builder, true);
+                                       });
     }
 
     Tally ended_;
+};
+
+struct Copy {
+    std::int64_t bytes = 0;
+    Time word_free_at = 0, readers_until = 0, writers_until = 0;
+    std::uint32_t word_in = 0;  // the socket that last touched the lock
 };
 
 // Operations are served in order of coming and their lengths are known, so each books its turn as it comes.
@@ -83,11 +91,6 @@ public:
     }
 
 protected:
-    struct Copy {
-        std::int64_t bytes = 0;
-        Time word_free_at = 0, readers_until = 0, writers_until = 0;
-        std::uint32_t word_in = 0;  // the socket that last touched the lock
-    };
     struct Turn {
         Time own, end;  // the part that is no waiting, and when all is over
     };
@@ -109,7 +112,9 @@ private:
             return strand.stall(std::exchange(strand.amount, 0), operating_);
         });
     }
-    void forget(const Instance& instance) override { bytes_.add(-copies_[instance].bytes, simulation_.now()); }
+    void forget(const Instance& instance) override {
+        bytes_.add(-copies_[instance].bytes, simulation_.now());
+    }
 
     ByInstance<Copy> copies_;
     Meter& bytes_;
@@ -188,7 +193,8 @@ private:
         });
     }
     void forget(const Instance& instance) override {
-        if (instance.slot < sets_.size() && sets_[instance.slot]) std::exchange(sets_[instance.slot], {})->stop();
+        if (instance.slot < sets_.size() && sets_[instance.slot])
+            std::exchange(sets_[instance.slot], {})->stop();
     }
 
     Replication rules_;

@@ -1,0 +1,18 @@
+name: A hash map under 96 threads
+hardware: {base: numa-96}
+platform: {base: nr}
+workload:
+  base: hashmap
+  arrivals: {clients: 96}
+  services: {map: {structure_size: 1.072 MB}}  # so that the clones end within the warm-up
+variants:
+  nr1:
+    platform.structures.replicas: 1
+  nr2:
+    platform.structures.replicas: 2
+  nr4:
+    platform.structures.replicas: 4
+  ldnr: {platform: {base: ldnr}}
+  urcu: {platform: {base: ldnr-urcu}}
+  one lock: {platform: {base: ldnr-one-lock}}
+replications: 1
