@@ -37,4 +37,5 @@ Hardware:
   cache-regions: {system: Regions}
   spare-cores: {system: HardHarvest}
   service-cores: {system: OS services}
+  replicated-table: {system: LD-NR}
   same-power: {}

@@ -60,6 +60,7 @@ STARTS = [
 ]
 SEEDS = range(len(PRESETS) + len(STARTS))
 
+SOCKETS = {"hardware.numa.enabled": True, "hardware.topology.sockets": 2}
 OVERCLOCKABLE = {
     "hardware.frequency.enabled": True,
     "hardware.frequency.max": "3.6 GHz",
@@ -187,6 +188,15 @@ STRESS = {
     "platform.node_cache.local_time": ["20 us"],
     "platform.node_cache.message_time": ["10 us"],
     "platform.node_cache.round_trip": ["50 us"],
+    "platform.structures.log_entries": [2, 20],
+    "platform.structures.catch_up_every": ["0 s", "300 us"],
+    "platform.structures.misses": [50],
+    "platform.live_replicas.idle_after": ["200 us"],
+    "platform.live_replicas.drop": ["30 us"],
+    "platform.live_replicas.schedule": [
+        [{"at": f"{at} ms", "replicas": 1 + at % 2} for at in range(1, 90, 3)]
+    ],
+    "workload.defaults.structure_size": ["300 kB"],
     "platform.router.spill_at": [2],
     "platform.limit_sizing.profile_for": ["20 ms"],
     "platform.limit_sizing.first_after": ["5 ms"],
@@ -290,7 +300,7 @@ def place_of_refusal(document):
 def choices_of(preset):
     def made(name):
         document = {"platform": {"base": name}, "workload": {"base": "storefront"}}
-        platform = plan(document, **OVERCLOCKABLE).document
+        platform = plan(document, **OVERCLOCKABLE, **SOCKETS).document
         return {
             path: reduce(lambda node, key: (node or {}).get(key), path.split("."), platform)
             for path in [*choices(), "platform.sandbox.concurrency"]
@@ -309,6 +319,8 @@ def mixture(seed):
     kept = kept or {"platform.keep_alive.policy": policies[seed % len(policies)]}
     if "platform.deadlines.policy" in kept:
         kept = kept | {"hardware.frequency.enabled": True}
+    if "platform.structures.policy" in kept:
+        kept = kept | SOCKETS
     if "platform.overclocking.enabled" in kept:
         kept = kept | OVERCLOCKABLE | QUICK_OVERCLOCKING
     start = reduce(lambda made, change: changed(made, *change), kept.items(), base_document())
@@ -336,6 +348,10 @@ def may_deadlock(document):
     handlers = document["platform"].get("handlers", {})
     slots = "replicas" in document["workload"]["defaults"] or "slots_per_core" in handlers
     cells = document["platform"].get("cells", {}).get("policy") == "batch"
+    structures = document["platform"].get("structures", {})
+    helped = "catch_up_every" in structures or document["platform"].get("log_helping", {}).get("enabled")
+    if "log_entries" in structures and not helped:
+        return True  # an idle replica may keep the log full
     return "memory" in document["hardware"] or cells or (rings and slots)
 
 

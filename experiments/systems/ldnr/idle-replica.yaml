@@ -1,5 +1,5 @@
 name: The threads of one replica pause
-# The threads are background work, and the one request that counts marks the window: from 20 to 22 ms.
+# The threads are background work, and the one request that counts marks the window: from 20 to 64 ms.
 hardware: {base: numa-96}
 platform: {base: nr}
 workload:
@@ -7,7 +7,7 @@ workload:
   duration: 30 ms
   warmup: 15 ms
   services:
-    window: {steps: [{wait: 2 ms}]}
+    window: {steps: [{wait: 44 ms}]}
 variants:
   nr2 48:
     hardware: {cores: 48, topology: {sockets: 2}}
