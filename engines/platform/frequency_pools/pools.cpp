@@ -62,8 +62,7 @@ Pools::Pools(Simulation& simulation, const Value& parameters)
 }
 
 void Pools::map_cores() {
-    Places places{
-        "frequency", {}, std::vector<double>(cores_by_level_.size(), double(pools_by_core_.size()))};
+    Places places{"level", {}, std::vector<double>(cores_by_level_.size(), double(pools_by_core_.size()))};
     for (Level level = 0; level < cores_by_level_.size(); ++level)
         places.names.emplace_back(megahertz(frequencies_, level) + " MHz");
     simulation_.measures.heat_map({"frequency_pools.cores", "Frequency pools", "share",
