@@ -154,6 +154,20 @@ def test_with_no_budget_every_request_becomes_a_scale_out_under_any_autoscaler(t
     assert 3 * 300 <= (metrics["replicas.mean"] - 1) * 3000.1 <= 3 * 600
 
 
+@pytest.mark.parametrize(("kept_for", "scale_outs"), [("5 min", 1), ("15 s", 3)])
+def test_a_replica_that_is_still_kept_makes_up_for_later_refusals_too(tmp_path, kept_for, scale_outs):
+    rows = [(0, "a", 0.1, 1), *((time, "a", 0.8, 1) for time in (10, 30, 50)), (60, "a", 0.1, 1)]
+    document = linear(
+        tmp_path,
+        rows,
+        {"a": {"tail_limit": "1 s", "replicas": 9}},
+        overclocking={"trigger": "tail", "keep_replicas_for": kept_for},
+        wear_budget={"enabled": True, "share": 0},
+        keep_alive={"policy": "latency_target", "scale_in_window": "5 s"},
+    )
+    assert cell(document).metrics["overclock.scale_outs"] == scale_outs
+
+
 def test_a_sandbox_that_is_killed_wears_no_more(tmp_path):
     outage = {"enabled": True, "outages": [{"node": 0, "at": "11 s", "lasts": "80 s"}]}
     result = cell(worn(tmp_path, 100), platform__failures=outage)

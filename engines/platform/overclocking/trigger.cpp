@@ -84,8 +84,8 @@ private:
         double readings = 0;
         std::int64_t refused = 0;
         bool busy = false, high = false, tail_high = false, tail_low = false, tail_unknown = false;
-        // Since its sandboxes began to ask.
-        Time last_asked = -kEndOfTime;
+        // Replicas for refusals count until its sandboxes ask anew, after those have had their time.
+        Time last_asked = -kEndOfTime, last_added = -kEndOfTime;
         std::int64_t added = 0;
     };
 
@@ -196,14 +196,17 @@ private:
             if (!vm->asks) continue;
             const ServiceId id = vm->sandbox->service;
             OfService& service = services_[id];
-            if (std::exchange(service.last_asked, now) < now - overclocks_.period) service.added = 0;
+            const bool anew = std::exchange(service.last_asked, now) < now - overclocks_.period;
+            if (anew && now >= service.last_added + keep_for_) service.added = 0;
             if (overclocks_.overclocked(*vm) && !overclocks_.running_out(*vm)) continue;
             if (service.refused++ == 0) refused_.push_back(id);
         }
         for (const ServiceId id : refused_) {
             OfService& service = services_[id];
             const auto needed = std::int64_t(std::ceil(double(service.refused - service.added) * gain_));
-            if (scale_out_->growing(id)) service.added = std::max(service.added, needed);
+            if (service.added >= needed) continue;
+            service.last_added = now;
+            if (scale_out_->growing(id)) service.added = needed;
             for (; service.added < needed && scale_out_->add(id, keep_for_); ++service.added)
                 scale_outs_.add(simulation_.window);
         }
