@@ -35,6 +35,7 @@ public:
     // `work` emits work of the strand's `amount`, which touches nothing.
     using Preparation = std::function<void(Builder& builder, const std::function<void()>& work)>;
     using Observer = std::function<void(Strand& strand, SetId set, double touches)>;
+    using MissObserver = std::function<void(Strand& strand, SetId set, double touches, double misses)>;
 
     DataSets(Simulation& simulation, const Value& parameters);
 
@@ -55,6 +56,8 @@ public:
     void prepare_by(Preparation preparation) { preparations_.push_back(std::move(preparation)); }
     // `observer` hears of each chunk as it begins, and may `Core::stall`.
     void on_touch(Observer observer) { observers_.push_back(std::move(observer)); }
+    // The same, once the chunk has stalled for its misses as if all were to local memory.
+    void on_miss(MissObserver observer) { miss_observers_.push_back(std::move(observer)); }
 
 private:
     struct Layout {
@@ -86,6 +89,7 @@ private:
     std::vector<Counts> counts_;  // by service
     std::vector<Preparation> preparations_;
     std::vector<Observer> observers_;
+    std::vector<MissObserver> miss_observers_;
     std::map<const Occupancy*, Laps> laps_;
     bool has_scans_, emitting_compute_ = false;
 };

@@ -144,6 +144,7 @@ void DataSets::begin_chunk(Strand& strand) {
     for (const Observer& observer : observers_) observer(strand, now.set, touches);
     const double misses = fetch(strand, cache, now.set, touches);
     if (const Time stall = to_time(misses * warmth_.miss(kLlc))) strand.core->stall(cause_, stall);
+    for (const MissObserver& observer : miss_observers_) observer(strand, now.set, touches, misses);
     if (!simulation_.window.is_open()) return;
     counts_[strand.service].touches += touches;
     counts_[strand.service].misses += misses;
