@@ -15,7 +15,9 @@ from simulation.support import (
     cells,
     plan,
     refusal,
+    run_bytes,
     run_result,
+    run_sanitized,
     warning_codes,
 )
 
@@ -451,6 +453,39 @@ def test_each_parameter_moves_a_result():
 )
 def test_what_cannot_work_is_refused(changes, message):
     assert message in refusal(second_request(POOLS, [compute(1)]), **changes)
+
+
+def troubled(preset):
+    """Calls time out, are hedged and throttled, and lose their node."""
+    outages = [{"node": at % 2, "at": f"{at} ms", "lasts": "30 ms"} for at in (301, 602, 903)]
+    platform = {
+        "base": preset,
+        "sandbox": {"cold_start": "2 ms", "start_compute": "3 ms"},
+        "keep_alive": {"timeout": "10 ms"},
+        "deadlines": {"target": "2x", "period": "50 ms"},
+        "calls": ON | {"timeout": "80 ms", "retries": 1, "hedge_after": "40 ms"},
+        "failures": ON | {"outages": outages, "error_share": "3%"},
+        "limits": ON | {"cpu": 0.8, "period": "10 ms"},
+    }
+    document = busy(platform, 150)
+    document["workload"]["defaults"] = {"initialization": "1 ms"}
+    return document | {"hardware": machine(4) | {"nodes": 2}}
+
+
+PRESETS = ["ecofaas", "ecofaas-powerctrl", "ecofaas-run-to-completion"]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_request_ends_whatever_interrupts_its_calls(preset):
+    result = cell(troubled(preset))
+    assert_ledgers_add_up(result)
+    assert result.metrics["requests.unfinished"] == 0
+    assert all(result.metrics[name] for name in ("requests.completed", "calls.retries", "calls.hedges"))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_sanitizers_find_nothing(preset):
+    assert run_sanitized(troubled(preset)) == run_bytes(troubled(preset))
 
 
 def test_pools_take_the_place_of_the_ordinary_scheduler():
