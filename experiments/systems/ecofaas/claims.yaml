@@ -72,7 +72,7 @@ claims:
     published: 1.33
     unit: ratio
     place: §10.7.3
-    role: predicted
+    role: fitted
     experiment: poisson
     value: mean(ecofaas.services("WebServ", "ImgProc", "CNNServ", "LRServ", "RNNServ", "VidProc", "MLTrain", "MLTune", "DataAn", "eBank", "eBook", "VidAn").latency.mean_s / mxfaas.services("WebServ", "ImgProc", "CNNServ", "LRServ", "RNNServ", "VidProc", "MLTrain", "MLTune", "DataAn", "eBank", "eBook", "VidAn").latency.mean_s)
     at: {workload.arrivals.rate: 827/s}
