@@ -11,9 +11,15 @@ class CpuClocks {
 public:
     explicit CpuClocks(Simulation& simulation)
         : stays_(simulation.get<CoreTime>()), entered_(simulation.kernel.local()) {
-        stays_.on_stay([this](Strand& strand, Time length) {
-            used_[*strand.instance] += length - std::exchange(strand[entered_], 0);
-        });
+        // A fork has copied its parent's.
+        simulation.programs.add_stage("dispatch", Layer::kMeasurement,
+                                      [this](auto&, Builder& builder, auto& inner) {
+                                          builder.then([this](Strand& strand) { strand[entered_] = 0; });
+                                          inner();
+                                      });
+        simulation.get<Machine>().on_hand_over([this](Core& core, Strand&) { (*core.holder)[entered_] = 0; });
+        stays_.on_stay(
+            [this](Strand& strand, Time length) { used_[*strand.instance] += length - strand[entered_]; });
     }
 
     // Of the strand's instance. Its other stays count as far as they have been read.

@@ -169,6 +169,13 @@ def test_a_scan_costs_its_pages_and_follows_cpu_time():
     assert result.breakdown["mean"]["page_scan"] == us(10 * 10.24)
 
 
+def test_a_sandbox_s_clock_is_its_own_though_its_caller_has_run_for_long():
+    steps = [{"compute": "90 ms"}, {"parallel": [[{"call": "other"}]]}]
+    document = jobs(CREDIT | {"warmth": {"scale": 0}, "access_bits": {"enabled": True}}, steps)
+    document["workload"]["services"]["other"] = {"steps": [{"compute": "110 ms"}]}
+    assert cell(document).breakdown["mean"]["page_scan"] == us(10.24)
+
+
 def test_the_whole_system_finds_the_two_regions_once_its_estimates_have_grown():
     """Each set counts for half at 2 s, which fits one cache, and for all at 3 s."""
     early, late = (cell(memlat(REGIONS, seconds=seconds)) for seconds in [(0.3, 1.9), (4.1, 5)])
