@@ -2,4 +2,7 @@
 # virtual machine has a server to itself.
 base: smartoclock-socialnet
 background:
-  mltrain: {threads: 896, replicas: 14, steps: [{compute: {uniform: [10 s, 30 s]}}]}  # assumed: a round's length
+  mltrain:
+    threads: 896
+    replicas: 14
+    steps: [{compute: {uniform: [10 s, 30 s]}}]  # assumed: a round's length
