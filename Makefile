@@ -41,10 +41,11 @@ lint: .venv/test.stamp frontend/node_modules/.package-lock.json
 	@$(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
 	cd frontend && npm run --silent lint && npm run --silent typecheck && npm run --silent check-api
 
-format: .venv/test.stamp frontend/node_modules/.package-lock.json
+format: build .venv/test.stamp frontend/node_modules/.package-lock.json
 	$(BIN)/ruff check --select I --fix
 	$(BIN)/ruff format
 	$(BIN)/python scripts/settings_reference.py
+	$(BIN)/python scripts/composition.py
 	@$(BIN)/clang-format -i $(CPP_FILES)
 	cd frontend && npm run --silent format
 

@@ -70,6 +70,7 @@ class Claims(BaseModel):
     source: str
     shortened: str | None = None
     mechanisms: list[str] = []
+    composition: dict[str, JsonValue] = {}  # dotted keys, for its runs beside other systems
     claims: list[Claim] = Field(min_length=1)
 
 

@@ -123,7 +123,20 @@ def active(layers: dict[str, Settings], step_kinds: Collection[str]) -> list[Act
     found = {each.mechanism: each for each in chosen(layers, step_kinds)}
     replaced = {thing for mechanism in found for thing in mechanism.replaces}
     staying = [each for each in found if replaced.intersection(each.owns) <= set(each.replaces)]
+    _refuse_needs_of_the_replaced(staying, [each for each in found if each not in staying])
     return [found[mechanism] for mechanism in ordered(staying)]
+
+
+def _refuse_needs_of_the_replaced(staying: list[Mechanism], gone: list[Mechanism]) -> None:
+    """Advice on how to get such a thing would name what the document has already."""
+    for owner in gone:
+        heir = next(each for each in staying if set(each.replaces) & set(owner.owns))
+        lost = set(owner.owns).difference(*(each.owns for each in staying))
+        for mechanism in staying:
+            if missing := [thing for thing in mechanism.needs if thing in lost]:
+                cause = f"needs {missing[0]}, but {dotted(heir.path)} takes the place of {dotted(owner.path)}"
+                advice = f"switch off either {dotted(mechanism.path)} or {dotted(heir.path)}"
+                raise InputError(f"{cause}; {advice}", path=mechanism.path)
 
 
 def idle_sections(active: list[Active]) -> set[KeyPath]:

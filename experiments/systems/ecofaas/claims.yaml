@@ -2,6 +2,9 @@ name: EcoFaaS
 source: J. Stojkovic, Chasing the Tail at Scale, PhD dissertation, UIUC, 2025, chapter 10
 shortened: one run of 70 or 150 s for each cell, where the source has one or six hours; probes of 2,500 requests or 24 s for a capacity
 mechanisms: [least_energy_deadlines, frequency_pools, elastic_pools, slow_prewarming, input_aware, call_frequency]
+composition:
+  platform.deadlines.period: 50 ms
+  platform.elastic_pools.period: 20 ms
 claims:
   - id: ecofaas-01
     claim: Energy of the cores against MXFaaS, under bursts

@@ -1,6 +1,8 @@
 name: freshen
 source: E. Hunhoff, A Multilayer Approach Towards Optimizing Spatial and Temporal Computing Systems, PhD dissertation, CU Boulder, 2025, ch. 4
 mechanisms: [freshen, connections]
+composition:
+  platform.sandbox_cache.enabled: true
 claims:
   - id: freshen-01
     claim: Time saved by prefetching the largest file, at least

@@ -2,6 +2,8 @@ name: HardHarvest
 source: J. Stojkovic, Chasing the Tail at Scale, PhD dissertation, UIUC, 2025, chapter 4
 shortened: one of the source's 8 independent servers, with one assumed batch program for its 8
 mechanisms: [owned_cores, lending, core_manager, sandbox_queues, harvest_ways, fast_flush, steered_replacement]
+composition:
+  workload.background: {batch: {threads: 64, steps: [{compute: 20 ms}]}}
 claims:
   - id: hh-01
     claim: Tail latency of Harvest-Term against NoHarvest, mean over services

@@ -2,6 +2,8 @@ name: LD-NR
 source: E. Hunhoff, A Multilayer Approach Towards Optimizing Spatial and Temporal Computing Systems, PhD dissertation, CU Boulder, 2025
 shortened: 3 ms for each number of threads, where the source has phases of 6 s, and a table a thousandth the size
 mechanisms: [replicated_structures, live_replicas, log_helping]
+composition:
+  workload.services.table.steps: [{structure: read}, {structure: write}]
 claims:
   - id: ldnr-01
     claim: Throughput against NR, with 96 threads and four replicas

@@ -2,6 +2,8 @@ name: MXFaaS
 source: J. Stojkovic, Chasing the Tail at Scale, PhD dissertation, UIUC, 2025, chapter 7
 shortened: one run of a minute for each cell, and probes of 8 or 20 s for a capacity
 mechanisms: [core_allocation, core_affinity, oldest_first, coalescing, shared_initialization]
+composition:
+  platform.core_allocation.period: 20 ms
 claims:
   - id: mx-mean
     claim: Mean latency against Nightcore, mean over benchmarks and loads

@@ -3,6 +3,8 @@ source: >-
   E. Hunhoff, A Multilayer Approach Towards Optimizing Spatial and Temporal Computing Systems, CU Boulder,
   2025, chapter 7; timings from the tables of github.com/amd/IRON
 mechanisms: [npu]
+composition:
+  hardware.base: xdna
 claims:
   - id: npu-01
     claim: Latency of AXPY on one column of XDNA2

@@ -2,6 +2,10 @@ name: Disaggregated OS services
 source: M. Lee, Memory Region, PhD dissertation, Georgia Institute of Technology, 2013, ch. 3
 shortened: 5,000 requests in a run of Apache, where the source has 40,000
 mechanisms: [service_cores]
+composition:
+  hardware.load_balancer.policy: mark_timed
+  hardware.accounting.policy: exact
+  hardware.globalization.enabled: true
 claims:
   - id: os-services-01
     claim: Throughput with kernel cores against credit, one rendering

@@ -1,6 +1,11 @@
 name: Region scheduling
 source: M. Lee, Memory Region, PhD dissertation, Georgia Institute of Technology, 2013, ch. 2
 mechanisms: [micro_scheduling, regioning]
+composition:
+  hardware.access_bits.enabled: true
+  hardware.cache_assignment.policy: unify
+  hardware.access_bits.period: 1 ms
+  hardware.regioning.period: 4 ms
 claims:
   - id: regions-01
     claim: Time lost to 1,000 moves a second, on Clovertown

@@ -2,6 +2,12 @@ name: SmartOClock
 source: J. Stojkovic, Chasing the Tail at Scale, PhD dissertation, UIUC, 2025, chapter 11
 shortened: runs of an hour for the cluster; one made-up rack over ten days of four hours, where the source has six weeks of hundreds
 mechanisms: [overclocking, predicted_overclocking, budget_exploration, wear_budget]
+composition:
+  hardware.frequency.max: 4 GHz
+  hardware.power_cap.rack: 2 kW
+  platform.overclocking.period: 10 ms
+  platform.overclocking.window: 20 ms
+  workload.defaults.tail_limit: 1 ms
 claims:
   - id: smartoclock-01
     claim: p99 latency of the high-load instances against Baseline

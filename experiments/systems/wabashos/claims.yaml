@@ -2,6 +2,10 @@ name: WabashOS
 source: N. Pemberton, The Serverless Datacenter, PhD dissertation, UC Berkeley, 2022, §5.1
 shortened: eight cells of CoHMM run 6 of its 60 epochs
 mechanisms: [noise, shared_kernel, batch_scheduler, gang_scheduler]
+composition:
+  hardware.base: wabashos-host
+  platform.base: wabashos-gang
+  platform.virtual_cpus.count: 4
 claims:
   - id: wabashos-01
     claim: Detours under Linux
