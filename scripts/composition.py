@@ -36,9 +36,10 @@ Whether the mechanisms of two published systems can be on in one machine. Each â
 [one small workload](../scripts/composition.yaml): all [switches](#switches) of both were in force, each
 system left a mark in its own metrics or causes, every request completed, and latency and energy added up.
 That shows that a pair runs. It does not show that their joint gain is right: [fidelity](fidelity.md) holds
-each system alone against its source.
+each system alone against its source. Nor does so short a run give every switch work, such as a cold start.
 
-A letter is a [reason](#reasons) why not. With a star, the rest of both ran once some switches were off.
+A letter is a [reason](#reasons) why not: the pair is refused, or one system overrides a switch of the other.
+With a star, the rest of both ran once some switches were off.
 """
 _ADDING = """\
 ## Adding a system
@@ -139,7 +140,11 @@ def _changed(document: Any, change: tuple[str, object]) -> Any:
 def _engine_input(systems: Iterable[System], mechanisms: list[Mechanism]) -> dict[str, Any]:
     settings = [(key, json.loads(value)) for system in systems for key, value in system.settings]
     document = reduce(_changed, [*settings, *map(_switch, mechanisms)], _ground())
-    return compile_cell(Cell.model_validate(document), None).engine_input
+    compiled = compile_cell(Cell.model_validate(document), None)
+    for warning in compiled.warnings:
+        if warning.code == "overridden" and warning.setting:
+            raise InputError(warning.message, path=tuple(warning.setting.split(".")))
+    return compiled.engine_input
 
 
 @lru_cache(maxsize=1)
@@ -294,8 +299,8 @@ def _reasons(conflicts: dict[frozenset[System], Conflict], letters: dict[str, st
         if found.obstacles:
             words += f" (runs without {_listed(found.obstacles)})"
         pairs[found.reason].append(words)
-    yield "## Reasons\n\nThe first refusal that each pair meets. `tailrace check` gives it in full.\n"
-    yield "| | refusal | pairs |\n| --- | --- | --- |"
+    yield "## Reasons\n\nThe first that each pair meets; `tailrace check` gives it in full.\n"
+    yield "| | reason | pairs |\n| --- | --- | --- |"
     for reason, letter in letters.items():
         yield _row(letter, reason, "<br>".join(pairs[reason]))
 

@@ -167,6 +167,13 @@ def test_an_action_with_nothing_to_act_on_is_refused(section):
     )
 
 
+def test_a_workflow_in_one_sandbox_is_warned_that_its_hooks_are_wasted():
+    apart = freshened(FUNCTION, at="trigger")
+    shared = cell(apart, platform__workflow_sandbox__enabled=True)
+    assert shared.metrics["freshen.hooks_wasted"] == shared.metrics["freshen.hooks"] > 0
+    assert "overridden" in warning_codes(shared) - warning_codes(cell(apart))
+
+
 def test_the_preset_runs_on_a_plain_trace(tmp_path):
     document = replayed(tmp_path, (0, "f", 1), (100, "f", 1))
     result = cell(document, platform={"base": "freshen"}, workload__warmup="50 s")

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import StrictBool
 
-from tailrace.engines.core.errors import InputError
+from tailrace.engines.core.errors import InputError, Notice
 from tailrace.engines.core.mechanisms import Mechanism, Section, Surroundings
 from tailrace.engines.core.quantities import Count, Duration, Share
 from tailrace.engines.core.settings import Settings, assumed, setting
@@ -48,6 +48,12 @@ def _has_what_it_acts_on(freshen: Any, surroundings: Surroundings) -> None:
         if getattr(freshen, action) and not getattr(surroundings.platform, section).enabled:
             cause = f"needs platform.{section}.enabled: true, for the baseline too; or set it to false"
             raise InputError(cause, path=("platform", "freshen", action))
+    if surroundings.platform.workflow_sandbox.enabled:
+        message = (
+            "platform.workflow_sandbox runs each function in its caller's sandbox, which no hook prepares; "
+            "only a workflow's first function gets its hook, on arrival."
+        )
+        surroundings.warnings.append(Notice("overridden", message, setting="platform.freshen"))
 
 
 MECHANISMS = [
