@@ -23,7 +23,7 @@ test:
 	$(MAKE) --jobs=3 --output-sync=target WERROR=ON BEFORE_BUILD=.venv/test.stamp build test-kernel
 	$(MAKE) --jobs=2 test-python lint test-web
 
-bench: build
+bench: build .venv/test.stamp
 	$(BIN)/python benchmarks/run.py $(CASE)
 
 validate: build .venv/test.stamp
