@@ -306,7 +306,11 @@ def _reasons(conflicts: dict[frozenset[System], Conflict], letters: dict[str, st
 
 
 def _switches(systems: list[System]) -> Iterator[str]:
-    yield "## Switches\n\nEach is a key under `hardware` or `platform`; see [Settings](settings.md).\n"
+    yield (
+        "## Switches\n\nEach is a key under `hardware` or `platform`; see [Settings](settings.md). "
+        "A system's presets also hold\nits baseline, which may conflict where these do not: "
+        "`concord` runs on MXFaaS.\n"
+    )
     yield "| system | its switches | which need |\n| --- | --- | --- |"
     for each in systems:
         link = f"[{each.folder}](systems/{each.folder}.md)"

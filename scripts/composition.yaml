@@ -2,6 +2,7 @@
 hardware:
   nodes: 2
   cores: 32
+  memory: 64 GB
   topology: {sockets: 2}
   scheduler: {policy: queues}
   network: {enabled: true}
