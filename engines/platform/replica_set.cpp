@@ -14,6 +14,25 @@ void emit_taking_core(Builder& builder, Cause cause) {
                     });
 }
 
+void report_copies(Simulation& simulation, const std::string& name, const std::string& noun,
+                   const Meter& bytes) {
+    const Description memory{name + ".memory_mb", "Memory of " + noun, "MB", "The mean size of all copies.",
+                             Better::kLower};
+    simulation.measures.metric(memory,
+                               [&] { return Amount(bytes.seconds() / 1e6, simulation.window.seconds()); });
+    simulation.measures.series(memory, bytes, 1e-6);
+}
+
+// The timers are no daemons, since a change may be what ends a stall.
+void schedule_replicas(Simulation& simulation, const Value& schedule,
+                       const std::function<void(std::uint32_t)>& change) {
+    for (const Value& each : schedule.list()) {
+        const auto count = std::uint32_t(each["replicas"].integer());
+        simulation.kernel.timers.arm(simulation.make<CallbackTimer>([=] { change(count); }),
+                                     each["at"].integer());
+    }
+}
+
 Replication::Replication(Simulation& of_simulation, const Value& log, const std::string& name,
                          const std::string& noun)
     : simulation(of_simulation),

@@ -20,6 +20,13 @@ namespace tailrace {
 // Goes on once the strand has a core. Getting one takes no work.
 void emit_taking_core(Builder& builder, Cause cause);
 
+// The metric and the series `NAME.memory_mb`.
+void report_copies(Simulation& simulation, const std::string& name, const std::string& noun,
+                   const Meter& bytes);
+// Calls `change` with the number of replicas at each time of a `schedule` of `replica_set.py`.
+void schedule_replicas(Simulation& simulation, const Value& schedule,
+                       const std::function<void(std::uint32_t)>& change);
+
 // What all sets of one kind have in common. It is complete once mechanisms are installed.
 struct Replication {
     // `log` is the settings of `replica_set.py`. The metrics are `NAME.*`, and speak of `noun`.

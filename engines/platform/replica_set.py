@@ -3,7 +3,7 @@
 from tailrace.engines.core.errors import InputError, KeyPath
 from tailrace.engines.core.mechanisms import Surroundings
 from tailrace.engines.core.quantities import Bandwidth, Count, Duration
-from tailrace.engines.core.settings import Settings, assumed, setting
+from tailrace.engines.core.settings import REQUIRED, Settings, assumed, setting
 
 REPLICATED_STRUCTURE = "a replicated structure"
 HELPING = "who applies an idle replica's backlog"
@@ -28,7 +28,20 @@ class Changes(Settings):
     drop: Duration = setting("1 ms", "How long dropping a replica takes.", assumed("unmapping only"))
 
 
+class ReplicaChange(Settings):
+    at: Duration = setting(REQUIRED, "When, from the beginning of the run, warm-up included.")
+    replicas: Count = setting(REQUIRED, "From then on the first so many sockets have a replica.", ge=1)
+
+
 def require_sockets(replicas: int, surroundings: Surroundings, path: KeyPath) -> None:
     if replicas > (sockets := surroundings.hardware.topology.sockets):
         cause = f"each of {replicas} replicas needs its own, and hardware.topology.sockets is {sockets}"
         raise InputError(f"a node is short of sockets: {cause}", path=path)
+
+
+def check_schedule(schedule: list[ReplicaChange], surroundings: Surroundings, section: KeyPath) -> None:
+    for index, change in enumerate(schedule):
+        path = (*section, "schedule", index)
+        require_sockets(change.replicas, surroundings, (*path, "replicas"))
+        if index and change.at <= schedule[index - 1].at:
+            raise InputError("must be later than the change before it", path=(*path, "at"))

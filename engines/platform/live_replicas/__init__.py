@@ -2,18 +2,12 @@
 
 from typing import Annotated, Any
 
-from tailrace.engines.core.errors import InputError
 from tailrace.engines.core.mechanisms import Mechanism, Section, Surroundings
-from tailrace.engines.core.quantities import POSITIVE, Count, Duration
-from tailrace.engines.core.settings import REQUIRED, Settings, assumed, fitted, setting
-from tailrace.engines.platform.replica_set import REPLICATED_STRUCTURE, Changes, require_sockets
+from tailrace.engines.core.quantities import POSITIVE, Duration
+from tailrace.engines.core.settings import assumed, fitted, setting
+from tailrace.engines.platform.replica_set import REPLICATED_STRUCTURE, Changes, ReplicaChange, check_schedule
 
 _PATH = ("platform", "live_replicas")
-
-
-class ReplicaChange(Settings):
-    at: Duration = setting(REQUIRED, "When, from the beginning of the run, warm-up included.")
-    replicas: Count = setting(REQUIRED, "From then on the first so many sockets have a replica.", ge=1)
 
 
 class LiveReplicas(Changes):
@@ -37,12 +31,7 @@ def _prepare(live: LiveReplicas, surroundings: Surroundings) -> dict[str, Any]:
     if live.schedule is None:
         return {"schedule": []}
     surroundings.unread.append((*_PATH, "idle_after"))
-    for index, change in enumerate(live.schedule):
-        require_sockets(change.replicas, surroundings, (*_PATH, "schedule", index, "replicas"))
-        if index and change.at <= live.schedule[index - 1].at:
-            raise InputError(
-                "must be later than the change before it", path=(*_PATH, "schedule", index, "at")
-            )
+    check_schedule(live.schedule, surroundings, _PATH)
     return {"idle_after": None}
 
 

@@ -39,14 +39,6 @@ protected:
     virtual void emit(Builder& builder, bool write) = 0;
     virtual void forget(const Instance& instance) = 0;
 
-    void report_memory(const Meter& bytes) {
-        const Description memory{"structures.memory_mb", "Memory of structures", "MB",
-                                 "The mean size of all copies.", Better::kLower};
-        simulation_.measures.metric(
-            memory, [this, &bytes] { return Amount(bytes.seconds() / 1e6, simulation_.window.seconds()); });
-        simulation_.measures.series(memory, bytes, 1e-6);
-    }
-
     Simulation& simulation_;
     const Topology& topology_;
     const Numa& numa_;
@@ -87,7 +79,7 @@ class OneCopy : public Design {
 public:
     OneCopy(Simulation& simulation, const Value& parameters)
         : Design(simulation, parameters), bytes_(simulation.window.meter()) {
-        report_memory(bytes_);
+        report_copies(simulation, "structures", "structures", bytes_);
     }
 
 protected:
@@ -168,7 +160,7 @@ public:
         if (const Value& period = parameters["catch_up_every"]; !period.is_null())
             rules_.catch_up_every = period.integer();
         set_replicas(std::uint32_t(parameters["replicas"].integer_or(topology_.sockets)));
-        report_memory(rules_.bytes);
+        report_copies(simulation, "structures", "structures", rules_.bytes);
     }
 
     Replication& rules() override { return rules_; }
