@@ -40,6 +40,7 @@ CASES: dict[str, Callable[[float], Iterator[str]]] = {
     "instructions-wabashos": partial(instructions, "wabashos", 20_000),
     "instructions-hardharvest": partial(instructions, "hardharvest", 10_000),
     "instructions-ldnr": partial(instructions, "ldnr", 200_000),
+    "instructions-dinos": partial(instructions, "dinos", 100_000),
     "instructions-mosaic": partial(instructions, "mosaic", 100_000),
     "instructions-mxfaas": partial(instructions, "mxfaas", 20_000),
     "instructions-os-services": partial(instructions, "os-services", 10_000),

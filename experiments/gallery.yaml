@@ -38,4 +38,5 @@ Hardware:
   spare-cores: {system: HardHarvest}
   service-cores: {system: OS services}
   replicated-table: {system: LD-NR}
+  rack-wide: {system: DiNOS}
   same-power: {}

@@ -37,7 +37,20 @@ GPUS = {
 }
 GPU_CACHE = {f"hardware.{key}.enabled": True for key in ("gpu_executor", "gpu_cache")}
 SERVICE_CORES = MOVING | {f"hardware.{key}.enabled": True for key in ("kernel_calls", "service_cores")}
+MAPPING = {
+    "platform.rack.policy": "rack_wide",
+    "platform.rack.link": "50 MB/s",
+    "platform.page_tables.enabled": True,
+    "platform.page_tables.log_entries": 2,
+    "platform.page_tables.schedule": [{"at": f"{at} ms", "replicas": 1 + at % 2} for at in range(1, 90, 3)],
+    "workload.defaults.cores": 2,
+    "workload.services.model.steps": [{"map_memory": "3 MB"}, {"compute": "50 us"}, {"unmap_memory": "2 MB"}],
+}
 STARTS = [
+    *(
+        MAPPING | {"platform.host_choice.policy": policy}
+        for policy in ("fill_current", "round_robin", "random")
+    ),
     *(
         SERVICE_CORES | {"hardware.load_balancer.policy": balancer, "hardware.accounting.policy": accounting}
         for balancer, accounting in [("blind", "ticks"), ("within_caches", "exact"), ("mark_once", "none")]
@@ -61,6 +74,7 @@ STARTS = [
 SEEDS = range(len(PRESETS) + len(STARTS))
 
 SOCKETS = {"hardware.numa.enabled": True, "hardware.topology.sockets": 2}
+RACK = SOCKETS | {"hardware.memory": "100 GB", "hardware.cores": 20}
 OVERCLOCKABLE = {
     "hardware.frequency.enabled": True,
     "hardware.frequency.max": "3.6 GHz",
@@ -300,7 +314,7 @@ def place_of_refusal(document):
 def choices_of(preset):
     def made(name):
         document = {"platform": {"base": name}, "workload": {"base": "storefront"}}
-        platform = plan(document, **OVERCLOCKABLE, **SOCKETS).document
+        platform = plan(document, **OVERCLOCKABLE, **RACK).document
         return {
             path: reduce(lambda node, key: (node or {}).get(key), path.split("."), platform)
             for path in [*choices(), "platform.sandbox.concurrency"]
@@ -321,6 +335,8 @@ def mixture(seed):
         kept = kept | {"hardware.frequency.enabled": True}
     if "platform.structures.policy" in kept:
         kept = kept | SOCKETS
+    if "platform.rack.policy" in kept:
+        kept = kept | RACK
     if "platform.overclocking.enabled" in kept:
         kept = kept | OVERCLOCKABLE | QUICK_OVERCLOCKING
     start = reduce(lambda made, change: changed(made, *change), kept.items(), base_document())
