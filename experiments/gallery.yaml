@@ -37,6 +37,6 @@ Hardware:
   cache-regions: {system: Regions}
   spare-cores: {system: HardHarvest}
   service-cores: {system: OS services}
-  replicated-table: {system: LD-NR}
+  replicated-table: {system: LDNR}
   rack-wide: {system: DiNOS}
   same-power: {}
