@@ -7,7 +7,7 @@ platform:
   keep_alive: {policy: fixed, timeout: 10 ms}
 workload:
   arrivals: {rate: 30/s}
-  requests: 3000
+  requests: 1000
   services:
     job:
       cores: 14
@@ -21,4 +21,4 @@ variants:
   DiNOS: {}
   DiNOS with random hosts: {platform.host_choice.policy: random}
   DiNOS over CXL: {hardware: {base: dinos-cxl}}
-replications: 2
+replications: 6

@@ -1,10 +1,10 @@
 name: What do replicas of a shared table do to the tail?
 description: Bursts spread a service over four sockets. Between them replicas fall idle, and someone must catch them up or drop them.
 hardware: {base: numa-96, cores: 16}
-platform: {base: nr, structures: {misses: 4}}
+platform: {base: nr, structures: {misses: 4, log_entries: 8192}}
 workload:
-  arrivals: {process: bursty, rate: 70000/s, burst_factor: 10, burst_share: 5%, burst_length: 15 ms, burst_timing: regular}
-  duration: 630 ms
+  arrivals: {process: bursty, rate: 70000/s, burst_factor: 10, burst_share: 5%, burst_length: 5 ms, burst_timing: regular}
+  duration: 210 ms
   warmup: 0
   services:
     sessions:
@@ -18,5 +18,5 @@ variants:
   four copies and a timer: {platform.structures.catch_up_every: 10 ms}
   four copies and helping: {platform.log_helping.enabled: true}
   copies that follow the threads:
-    platform: {base: ldnr, structures: {misses: 4}, live_replicas: {idle_after: 50 ms}}
-replications: 2
+    platform: {base: ldnr, structures: {misses: 4, log_entries: 8192}, live_replicas: {idle_after: 20 ms}}
+replications: 6

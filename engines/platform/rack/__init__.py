@@ -27,7 +27,11 @@ def _page_to_terabyte(size: int) -> int:
 
 class Rack(Settings):
     cores_per_sandbox: Count = setting(
-        1, "The cores that each sandbox owns, unless its service has `cores`.", ge=1, le=_MOST_CORES
+        1,
+        "The cores that each sandbox owns, unless its service has `cores`.",
+        assumed("a function's one core"),
+        ge=1,
+        le=_MOST_CORES,
     )
     slice: Annotated[Size, AfterValidator(_page_to_terabyte)] = setting(
         "2 MiB", "The unit in which memory is granted.", published("Hunhoff, CU Boulder 2025, §6.5")
