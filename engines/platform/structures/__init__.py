@@ -12,7 +12,9 @@ from tailrace.engines.platform.owners import is_owned
 from tailrace.engines.platform.replica_set import HELPING, REPLICATED_STRUCTURE, Log, require_sockets
 
 _PATH = ("platform", "structures")
-_SECTION = Section(*_PATH, "How the threads of a sandbox share a structure in its memory.", "none")
+_SECTION = Section(
+    "platform", "structures", "How the threads of a sandbox share a structure in its memory.", "none"
+)
 _UNRECORDED = assumed("a trace does not record operations on a structure; measure your own")
 
 
