@@ -88,6 +88,8 @@ public:
     VaryingEnergy(Simulation& simulation, const Account& account, NodeDraw& draw)
         : meter(simulation.window.meter()),
           draw_(draw),
+          machine_(simulation.get<Machine>()),
+          curved_(simulation.find<PowerCurve>()),
           cores_per_node_(simulation.get<Machine>().cores_per_node),
           stays_(simulation.get<Machine>().nodes * cores_per_node_) {
         simulation.programs.add_stage(
@@ -102,8 +104,9 @@ public:
             enter(stay(core));
             stay(core) = {};
         });
-        simulation.window.before_reading([this] {
+        simulation.window.before_reading([this, &simulation] {
             for (Stay& each : stays_) enter(each);
+            if (curved_) share_the_curve(simulation.now());
         });
     }
 
@@ -119,10 +122,29 @@ private:
     void enter(Stay& stay) {
         if (!stay.core) return;
         const double before = std::exchange(stay.joules, draw_.active_joules(*stay.core));
-        meter.add_area(Wide((stay.joules - before) * kSecond / kUnit));
+        if (curved_) {
+            own_lately_ += stay.joules - before;
+        } else {
+            meter.add_area(Wide((stay.joules - before) * kSecond / kUnit));
+        }
+    }
+
+    // A curve gives no core's own watts, so what all have added since the last reading is divided by use.
+    void share_the_curve(Time now) {
+        double of_all = 0;
+        machine_.for_each_core([&](const Core& core) { of_all += draw_.active_joules(core); });
+        const double all_lately = of_all - std::exchange(of_all_, of_all);
+        if (all_lately > 0) share_ = std::min(std::exchange(own_lately_, 0) / all_lately, 1.0);
+        const Wide area = draw_.active_cores().area(now);
+        const double active = double(area - std::exchange(active_area_, area)) * NodeDraw::kPart;
+        meter.add_area(Wide(share_ * active * draw_.rated.core.active / kUnit));
     }
 
     NodeDraw& draw_;
+    Machine& machine_;
+    bool curved_;
+    double own_lately_ = 0, of_all_ = 0, share_ = 0;
+    Wide active_area_ = 0;
     std::size_t cores_per_node_;
     std::vector<Stay> stays_;
 };

@@ -21,6 +21,10 @@ PowerCaps::PowerCaps(Simulation& simulation, const Value& parameters)
       simulation_(simulation),
       frequencies_(simulation.get<Frequencies>()),
       draw_(simulation.get<NodeDraw>()),
+      curve_(simulation.find<PowerCurve>()),
+      busy_cores_(simulation.get<Machine>().busy_cores()),
+      sleeps_(parameters["sleeps"].flag()),
+      settling_(parameters["settling"].integer()),
       nodes_per_rack_(NodeId(parameters["nodes_per_rack"].integer_or(simulation.get<Machine>().nodes))),
       cores_per_node_(simulation.get<Machine>().cores_per_node),
       nodes_(simulation.get<Machine>().nodes, Node{.bound = frequencies_.top}),
@@ -37,7 +41,11 @@ PowerCaps::PowerCaps(Simulation& simulation, const Value& parameters)
         for (std::uint32_t index = 0; index < cores_per_node_; ++index)
             cores_.push_back({&machine.core(node, index)});
     }
-    simulation.get<NodesUp>().observers.push_back([this](NodeId node, bool up) { nodes_[node].up = up; });
+    simulation.get<NodesUp>().observers.push_back([this](NodeId node, bool up) {
+        nodes_[node].up = up;
+        stir(node);
+    });
+    frequencies_.on_change([this](const Core& core, Level) { stir(core.node); });
     simulation.kernel.timers.arm(timer_, period);
     declare_measures();
 }
@@ -46,39 +54,61 @@ PowerCaps::PowerCaps(Simulation& simulation, const Value& parameters)
 void PowerCaps::tick() {
     const Time now = simulation_.now();
     elapsed_ = now - std::exchange(measured_at_, now);
-    bool at_rest = period_observers_.empty();
+    const Wide area = busy_cores_.area(now);
+    const bool worked = area != std::exchange(busy_area_, area) || busy_cores_.level() > 0;
+    if (const bool before = std::exchange(any_worked_, worked); before || worked) {
+        for (NodeId node = 0; node < nodes_.size(); ++node) {
+            if (sample_cores(node)) stir(node);
+        }
+    }
     for (Rack& rack : racks_) {
         rack.drawn = 0;
         for (NodeId node = rack.first; node < rack.end; ++node) {
-            at_rest &= !measure(node);
+            measure(node);
             rack.drawn += nodes_[node].drawn;
         }
         count_excess(rack);
         control(rack);
     }
     for (const auto& observer : period_observers_) observer();
+    const auto rested = [now](const Node& node) { return node.rest && node.rest->since < now; };
     Time next = now + period;
-    if (at_rest && slowed_nodes_.level() == 0)
+    if (period_observers_.empty() && !worked &&
+        (slowed_nodes_.level() == 0 || std::ranges::all_of(nodes_, rested)))
         next = std::max(next, std::min(simulation_.kernel.quiet_until(), kEndOfTime) / period * period);
     if (next <= kEndOfTime) simulation_.kernel.timers.arm(timer_, next);
 }
 
+void PowerCaps::stir(NodeId node) {
+    nodes_[node].stirred_at = simulation_.now();
+    nodes_[node].rest.reset();
+}
+
 // Says whether any core has worked, or is at work.
-bool PowerCaps::measure(NodeId id) {
-    Node& node = nodes_[id];
-    const double joules = draw_.joules(id);
-    node.demand = node.drawn = (joules - std::exchange(node.joules, joules)) * kSecond / double(elapsed_);
+bool PowerCaps::sample_cores(NodeId node) {
     bool worked = false;
-    for (Sampled& each : std::span(cores_).subspan(id * cores_per_node_, cores_per_node_)) {
+    for (Sampled& each : std::span(cores_).subspan(node * cores_per_node_, cores_per_node_)) {
         const Time busy = each.core->busy_time(measured_at_);
         each.lately = busy - std::exchange(each.busy, busy);
         worked |= each.lately > 0 || is_busy(*each.core);
     }
-    if (node.bound < frequencies_.top) {
-        group_by_level(id);
-        node.demand = estimate(node, frequencies_.top);
-    }
     return worked;
+}
+
+void PowerCaps::measure(NodeId id) {
+    Node& node = nodes_[id];
+    if (node.rest) {
+        node.drawn = node.rest->watts;
+        node.joules = node.rest->joules + node.drawn * double(measured_at_ - node.rest->since) / kSecond;
+    } else {
+        const double joules = draw_.joules(id);
+        node.drawn = (joules - std::exchange(node.joules, joules)) * kSecond / double(elapsed_);
+        if (measured_at_ - node.stirred_at > settling_) node.rest = {measured_at_, joules, draw_.watts(id)};
+    }
+    node.demand = node.drawn;
+    if (node.bound == frequencies_.top) return;
+    group_by_level(id);
+    node.demand = estimate(node, frequencies_.top);
 }
 
 void PowerCaps::control(Rack& rack) {
@@ -110,6 +140,7 @@ void PowerCaps::hold_to(NodeId id, double watts) {
     if (bound == node.bound) return;
     slowed_nodes_.add((bound < frequencies_.top) - (node.bound < frequencies_.top), measured_at_);
     node.bound = bound;
+    stir(id);
     frequencies_.set_cap(id, bound);
     for (const auto& observer : bound_observers_) observer(id);
 }
@@ -131,23 +162,31 @@ void PowerCaps::group_by_level(NodeId node) {
     }
 }
 
-// The measured draw, moved by the power model. A core that never idled is taken to stay busy, and the others
-// to do the same work.
-double PowerCaps::estimate(const Node& node, Level bound) const {
-    double watts = node.drawn;
-    for (Level wanted = 0; wanted < uses_.size() && node.up; ++wanted) {
+// A core that never idled is taken to stay busy, and the others to do the same work.
+PowerCaps::Modelled PowerCaps::modelled(const Node& node, Level bound) const {
+    Modelled watts{0, 0};
+    double all_busy = 0;
+    for (Level wanted = 0; wanted < uses_.size(); ++wanted) {
         const Use& use = uses_[wanted];
         if (use.cores == 0) continue;
-        const Level present = std::min(wanted, node.bound);
-        const auto at = [&](Level level) {
-            const double slowing = frequencies_.hertz(present) / frequencies_.hertz(level);
-            const double busy = std::min(use.cores, use.never_idle + use.partly_busy * slowing);
-            return busy * frequencies_.busy_watts(level) +
-                   (use.cores - busy) * frequencies_.idle_watts(level);
-        };
-        watts += at(std::min(wanted, bound)) - at(present);
+        const Level level = std::min(wanted, bound);
+        const double slowing = frequencies_.hertz(std::min(wanted, node.bound)) / frequencies_.hertz(level);
+        const double busy = std::min(use.cores, use.never_idle + use.partly_busy * slowing);
+        watts.busy += busy * frequencies_.busy_watts(level);
+        watts.idle += (use.cores - busy) * frequencies_.idle_watts(level);
+        all_busy += busy;
     }
+    if (curve_) watts.busy *= curve_->gain(all_busy / double(cores_per_node_));
     return watts;
+}
+
+// The measured draw, moved by the power model. Sleep is taken to save the same share of what idle cores draw.
+double PowerCaps::estimate(const Node& node, Level bound) const {
+    if (!node.up) return node.drawn;
+    const Modelled present = modelled(node, node.bound), then = modelled(node, bound);
+    const double of_idle = node.drawn - draw_.rated.node_idle - present.busy;
+    const double awake = sleeps_ && present.idle > 0 ? std::clamp(of_idle / present.idle, 0.0, 1.0) : 1;
+    return node.drawn + (then.busy - present.busy) + awake * (then.idle - present.idle);
 }
 
 void PowerCaps::count_excess(const Rack& rack) {

@@ -2,6 +2,8 @@
 // has measured. It is there for a mechanism that needs "power cap".
 #pragma once
 
+#include <optional>
+
 #include "hardware/frequencies.hpp"
 
 namespace tailrace {
@@ -37,9 +39,16 @@ public:
     void on_bound(std::function<void(NodeId)> observer) { bound_observers_.push_back(std::move(observer)); }
 
 private:
+    // While nothing changes in a node its draw is constant, and its cores need no visit.
+    struct Rest {
+        Time since;
+        double joules, watts;
+    };
     struct Node {
         double joules = 0, drawn = 0, demand = 0;
         Level bound;
+        Time stirred_at = 0;
+        std::optional<Rest> rest{};
         bool up = true, at_own_cap = false;
     };
     struct Sampled {
@@ -50,12 +59,19 @@ private:
     struct Use {
         double cores = 0, never_idle = 0, partly_busy = 0;
     };
+    // Watts of a node's cores: those that are busy, and the others if they were awake.
+    struct Modelled {
+        double busy, idle;
+    };
 
     void tick();
-    bool measure(NodeId node);
+    void stir(NodeId node);
+    bool sample_cores(NodeId node);
+    void measure(NodeId node);
     void control(Rack& rack);
     void hold_to(NodeId node, double watts);
     void group_by_level(NodeId node);
+    Modelled modelled(const Node& node, Level bound) const;
     double estimate(const Node& node, Level bound) const;
     void count_excess(const Rack& rack);
     void declare_measures();
@@ -63,6 +79,10 @@ private:
     Simulation& simulation_;
     Frequencies& frequencies_;
     NodeDraw& draw_;
+    const PowerCurve* curve_;
+    const Meter& busy_cores_;
+    const bool sleeps_;
+    const Time settling_;  // for so long after its last work, a node's draw may still change
     const NodeId nodes_per_rack_;
     const std::size_t cores_per_node_;
     std::vector<Node> nodes_;
@@ -70,6 +90,8 @@ private:
     std::vector<Sampled> cores_;
     std::vector<Use> uses_;  // by level, of the node that was last grouped
     Time measured_at_ = 0, elapsed_ = 0;
+    Wide busy_area_ = 0;
+    bool any_worked_ = false;  // in the last period
     std::vector<std::function<void()>> period_observers_;
     std::vector<std::function<void(NodeId)>> bound_observers_;
     CallbackTimer timer_{[this] { tick(); }, Timer::Kind::kDaemon};

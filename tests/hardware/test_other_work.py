@@ -122,3 +122,13 @@ def test_background_work_runs_beside_a_trace(tmp_path):
 )
 def test_refusals(key, value, cause):
     assert cause in refusal(batch([]), **{f"workload.{key}": value})
+
+
+@pytest.mark.parametrize("half_loaded", [110, 190])
+def test_background_energy_is_its_share_of_a_curve(half_loaded):
+    """Of four cores, the request keeps one busy and the background another."""
+    points = [("0%", 100), ("50%", half_loaded), ("100%", 200)]
+    curve = [{"load": load, "power": f"{watts} W"} for load, watts in points]
+    document = batch([{"compute": "2 s"}], cores=4, power={"curve": curve})
+    metrics = cell(document, workload__background={"scrub": {"steps": [{"compute": "1 h"}]}}).metrics
+    assert metrics["background.energy_j"] == pytest.approx(2 * (half_loaded - 100) / 2)

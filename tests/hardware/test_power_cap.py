@@ -113,3 +113,52 @@ def test_each_parameter_moves_a_result(document):
     made = document([(0, "a", 11, 10), (0, "b", 11, 5)], nodes=2, rack="600 W")
     changes = {"node": "200 W", "rack": "500 W", "nodes_per_rack": 1, "period": "2 s"}
     assert_moves(made, {f"hardware.power_cap.{key}": value for key, value in changes.items()})
+
+
+def curve(*points):
+    return {"curve": [{"load": f"{load}%", "power": f"{watts} W"} for load, watts in points]}
+
+
+LEAKING = {"node_idle": "100 W", "core_idle": "15 W", "core_active": "15 W"}
+ASLEEP = {"policy": "timeout", "states": [{"name": "C6", "residency": "1 ns", "wake_up": 0, "power": "0 W"}]}
+
+
+@pytest.mark.parametrize(
+    "hardware",
+    [
+        {"power": curve((0, 100), (40, 400), (100, 450))},
+        {"power": curve((0, 100), (40, 400), (100, 2000))},
+        {"power": LEAKING, "sleep": ASLEEP},
+    ],
+    ids=["concave", "convex", "sleep"],
+)
+def test_one_step_finds_the_level_under_a_curve_or_sleep(document, hardware):
+    made = document([(0, "a", 11, 10)], node="301 W")  # in each, the 10 busy cores add 100 W for each GHz
+    made["hardware"] |= hardware
+    metrics = cell(made).metrics
+    assert (metrics["latency.mean_s"], metrics["energy.total_j"]) == approx((1 + 15, 400 + 15 * 300))
+    assert metrics["power_cap.events"] == 1
+
+
+def test_a_long_pause_costs_nothing_though_idle_cores_are_held_down(document):
+    made = document([(0, "a", 0.5, 1), (3e7, "a", 0.25, 1)], node="401 W")
+    made["hardware"] |= {"power": LEAKING}  # idle, 25 cores add 125 W for each GHz, so 2.4 GHz fits
+    metrics = cell(made).metrics
+    assert metrics["latency.mean_s"] == approx((0.5 + 0.25 * 3 / 2.4) / 2)
+    assert metrics["energy.total_j"] == approx(400 * 3e7)
+
+
+def test_a_node_is_measured_again_when_it_sleeps_late_or_goes_down(document):
+    made = document([(0, "a", 0.5, 1), (100, "a", 0.5, 1)], node="200 W")
+    late = ASLEEP | {"states": [ASLEEP["states"][0] | {"residency": "10 s"}]}
+    made["hardware"] |= {"power": LEAKING}  # 225 W at 1 GHz, until it sleeps or is down at 10 s
+    down = {"enabled": True, "outages": [{"node": 0, "at": "10 s", "lasts": "89.9 s"}]}
+    for change in ({"hardware.sleep": late}, {"platform.failures": down}):
+        assert cell(made, **change).metrics["power_cap.over_share"] == approx(0.1)
+
+
+def test_it_says_that_devices_are_not_counted(document):
+    made = document([(0, "a", 1, 1)], node="1 kW")
+    assert "power_cap_omits_devices" not in warning_codes(cell(made))
+    warnings = cell(made, hardware__gpu={"enabled": True, "count": 2}).warnings
+    assert "up to 600 W" in next(each.message for each in warnings if each.code == "power_cap_omits_devices")

@@ -81,3 +81,10 @@ def test_each_parameter_moves_a_result():
 )
 def test_refusals(states, expected):
     assert expected in refusal(after_pauses(1, states=states))
+
+
+def test_a_node_that_is_down_does_not_sleep():
+    down = {"enabled": True, "outages": [{"node": 1, "at": "105 ms"}]}
+    made = after_pauses(0, cores=1, nodes=2) | {"platform": {"failures": down}}
+    result = cell(made, workload__services__job__steps=[{"compute": "1 s"}])
+    assert result.metrics["sleep.residency.deep"] == approx(0.1 / 2)

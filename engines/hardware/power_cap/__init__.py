@@ -1,6 +1,6 @@
 """Caps on what nodes and racks draw while they run; `power_caps.hpp` has the model."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
@@ -8,9 +8,11 @@ from tailrace.engines.core.errors import InputError, Notice, dotted
 from tailrace.engines.core.mechanisms import Mechanism, Section, Surroundings
 from tailrace.engines.core.quantities import POSITIVE, SECOND, Count, Duration, Power
 from tailrace.engines.core.settings import Settings, assumed, setting
+from tailrace.engines.hardware.budget import peak_watts
 from tailrace.engines.hardware.frequencies import LEVELS, levels, node_watts
 
 _PATH = ("hardware", "power_cap")
+_LEAST_WATTS = 0.01
 
 
 def _from_a_millisecond_to_a_day(period: int) -> int:
@@ -61,6 +63,29 @@ def _check(caps: PowerCap, surroundings: Surroundings) -> None:
         )
 
 
+def _warn_of_devices(surroundings: Surroundings) -> None:
+    hardware, cores = surroundings.hardware, surroundings.cores
+    peak = peak_watts(hardware)
+    of_devices = peak.per_node + cores * peak.per_core - node_watts(hardware, cores, levels(hardware)[-1])
+    if of_devices > _LEAST_WATTS:
+        message = (
+            f"hardware.power_cap neither counts nor slows devices, which add up to {of_devices:,.4g} W to each "
+            "node. Take that off a cap that is meant for the whole machine."
+        )
+        surroundings.warnings.append(Notice("power_cap_omits_devices", message, setting=dotted(_PATH)))
+
+
+def _prepare(caps: PowerCap, surroundings: Surroundings) -> dict[str, Any]:
+    _check(caps, surroundings)
+    _warn_of_devices(surroundings)
+    power, sleep = surroundings.hardware.power, surroundings.hardware.sleep
+    residencies = [] if sleep.policy == "none" else [state.residency for state in sleep.states]
+    return {
+        "sleeps": bool(residencies),
+        "settling": max([power.load_period if power.curve else 0, *residencies]),
+    }
+
+
 MECHANISMS = [
     Mechanism(
         "power_cap",
@@ -73,6 +98,6 @@ MECHANISMS = [
         PowerCap,
         owns=("power cap",),
         needs=(LEVELS,),
-        prepare=_check,
+        prepare=_prepare,
     )
 ]

@@ -3,6 +3,7 @@
 
 #include "core/tally.hpp"
 #include "hardware/node_draw.hpp"
+#include "hardware/nodes_up.hpp"
 
 namespace tailrace {
 namespace {
@@ -17,13 +18,15 @@ public:
           cause_(simulation.measures.cause("wake_up", "Core wake-up", "Waiting for a core to wake.")),
           wake_ups_(simulation, {"sleep.wake_ups", "Wake-ups", "", "Times that work woke a core."}),
           cores_(simulation.get<Machine>().nodes * cores_per_node_),
+          down_(simulation.get<Machine>().nodes),
           unbilled_(cores_.size() * states.list().size()),
           past_(cores_.size() * history) {
         for (const Value& each : states.list()) {
             states_.push_back({each["residency"].integer(), each["wake_up"].integer(), each["power"].number(),
                                declare_residency(each["name"].text())});
         }
-        simulation.get<NodeDraw>().set_sleep(*this);  // which asks of every core before meters are read
+        simulation.get<NodeDraw>().set_sleep(*this);  // it asks of every core before a reading or an outage
+        simulation.get<NodesUp>().observers.push_back([this](NodeId node, bool up) { down_[node] = !up; });
         simulation.programs.add_stage("dispatch", Layer::kMeasurement,
                                       [this](auto&, Builder& builder, auto& inner) {
                                           builder.then([this](Strand& strand) { wake(*strand.core); });
@@ -100,7 +103,7 @@ private:
         for (std::size_t index = states_.size(); index-- > 0 && until > from;) {
             const Time start = std::max(start_of(states_[index], own), from);
             if (start >= until) continue;
-            states_[index].cores.add_area(until - start);
+            if (!down_[core.node]) states_[index].cores.add_area(until - start);
             unbilled_[place(core) * states_.size() + index] += until - start;
             until = start;
         }
@@ -129,6 +132,7 @@ private:
     Tally wake_ups_;
     std::vector<State> states_;
     std::vector<OfCore> cores_;
+    std::vector<bool> down_;      // by node
     std::vector<Time> unbilled_;  // by core and state
     std::vector<Time> past_;      // each core's last idle periods
 };
