@@ -34,8 +34,19 @@ def _spaced(trials: Trials, requests: int, gap_s: float) -> RunResult:
     """Of a trace, a sample of about so many requests."""
     if trials.trace:
         share = min(1, requests / trials.trace.info.requests)
+        services = {  # here `load` only samples the trace, so no call's cost may follow it
+            name: each.model_copy(update={"cpu_growth": None})
+            for name, each in trials.workload.services.items()
+        }
         engine_input = trials.compiled(
-            unloaded=True, background={}, load=share, sampled=1.0, requests=None, duration=None, warmup=None
+            unloaded=True,
+            background={},
+            services=services,
+            load=share,
+            sampled=1.0,
+            requests=None,
+            duration=None,
+            warmup=None,
         )
         engine_input["workload"]["replay"]["gap"] = round(gap_s * SECOND)
     else:

@@ -24,6 +24,7 @@ PowerCaps::PowerCaps(Simulation& simulation, const Value& parameters)
       curve_(simulation.find<PowerCurve>()),
       busy_cores_(simulation.get<Machine>().busy_cores()),
       sleeps_(parameters["sleeps"].flag()),
+      unloaded_(parameters["unloaded"].flag()),
       settling_(parameters["settling"].integer()),
       nodes_per_rack_(NodeId(parameters["nodes_per_rack"].integer_or(simulation.get<Machine>().nodes))),
       cores_per_node_(simulation.get<Machine>().cores_per_node),

@@ -34,8 +34,11 @@ public:
 
     // What a node of a capped rack may draw, in place of an equal share.
     std::function<double(NodeId)> share_of;
-    // `observer` runs after the decisions of each period.
-    void on_period(std::function<void()> observer) { period_observers_.push_back(std::move(observer)); }
+    // `observer` runs after the decisions of each period, except in a run for the unloaded latency, whose
+    // pauses add up to months.
+    void on_period(std::function<void()> observer) {
+        if (!unloaded_) period_observers_.push_back(std::move(observer));
+    }
     void on_bound(std::function<void(NodeId)> observer) { bound_observers_.push_back(std::move(observer)); }
 
 private:
@@ -81,7 +84,7 @@ private:
     NodeDraw& draw_;
     const PowerCurve* curve_;
     const Meter& busy_cores_;
-    const bool sleeps_;
+    const bool sleeps_, unloaded_;
     const Time settling_;  // for so long after its last work, a node's draw may still change
     const NodeId nodes_per_rack_;
     const std::size_t cores_per_node_;

@@ -4,6 +4,7 @@ import math
 
 import pytest
 from service.support import Tailrace, children, is_alive, until
+from simulation.documents import replayed
 from simulation.support import cell, plan, refusal, results, warning_codes
 
 from tailrace.engines.goals import trials
@@ -84,6 +85,12 @@ def test_a_multiple_is_of_each_variants_own_unloaded_latency():
     found = results(queue(FIXED, {"mean": "1.5x"}, variants=variants))
     assert [each.metrics["capacity.rps"] for each in found.cells] == pytest.approx([500, 1000], rel=0.04)
     assert "the limit on mean latency is 750 µs against 1.50 ms" in found.verdicts[0].sentence
+
+
+def test_sampling_a_trace_for_the_unloaded_latency_does_not_make_its_calls_dearer(tmp_path):
+    document = replayed(tmp_path, *((second, "a", 0.01) for second in range(4000))) | {"slo": {"p99": "2x"}}
+    found = cell(document, workload__requests=1000, workload__services={"a": {"cpu_growth": 0.5}})
+    assert found.metrics["unloaded.mean_s"] == pytest.approx(0.01)
 
 
 def test_unloaded_latency_holds_no_other_work_and_no_cold_start():

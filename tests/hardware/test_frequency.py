@@ -195,6 +195,7 @@ def test_each_parameter_moves_a_result():
         ({"frequency": ON | {"levels": ["2 GHz"], "min": "1 GHz"}}, "cannot be combined with `levels`"),
         ({"frequency": ON | {"turbo": "2.7 GHz"}}, "is below hardware.core.clock"),
         ({"frequency": ON | {"voltages": [{"frequency": "3 GHz", "volts": 1}]}}, "from 1.2 GHz to 3 GHz"),
+        ({"frequency": ON | {"stall": "1000 d"}}, "stall: must be 1 s at most"),
         ({"frequency": ON, "nodes": 100_000}, "at most 250,000 cores"),
     ],
 )

@@ -1,17 +1,25 @@
 """Cores whose clock and voltage can change; `frequencies.hpp` has the model."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
 
 from tailrace.engines.core.errors import InputError
 from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section, Surroundings
-from tailrace.engines.core.quantities import Count, Duration, Frequency, Number, Share
+from tailrace.engines.core.quantities import SECOND, Count, Duration, Frequency, Number, Share
 from tailrace.engines.core.settings import REQUIRED, Settings, assumed, setting
 from tailrace.engines.hardware.budget import check_cores_are_few
 from tailrace.engines.hardware.frequencies import LEVELS, level_of, levels
 
 _PATH = ("hardware", "frequency")
 _RANGE = ("min", "max", "step")
+
+
+def _at_most_a_second(stall: int) -> int:
+    if stall > SECOND:
+        raise ValueError("must be 1 s at most")
+    return stall
 
 
 class _OfService(Settings):
@@ -39,7 +47,7 @@ class Scaling(Settings):
     )
     cores_per_domain: Count = setting(1, "Neighbouring cores that share one clock.", ge=1, le=10**6)
     delay: Duration = setting("0 s", "From asking for a change until it takes effect. The core works on.")
-    stall: Duration = setting(
+    stall: Annotated[Duration, AfterValidator(_at_most_a_second)] = setting(
         "10 us", "How long a core then stops.", assumed("the order of a clock's time to lock again")
     )
     static_power: Share = setting(

@@ -69,8 +69,8 @@ def _warn_of_devices(surroundings: Surroundings) -> None:
     of_devices = peak.per_node + cores * peak.per_core - node_watts(hardware, cores, levels(hardware)[-1])
     if of_devices > _LEAST_WATTS:
         message = (
-            f"hardware.power_cap neither counts nor slows devices, which add up to {of_devices:,.4g} W to each "
-            "node. Take that off a cap that is meant for the whole machine."
+            f"hardware.power_cap neither counts nor slows devices, which add up to {of_devices:,.4g} W "
+            "to each node. Take that off a cap that is meant for the whole machine."
         )
         surroundings.warnings.append(Notice("power_cap_omits_devices", message, setting=dotted(_PATH)))
 
@@ -83,6 +83,7 @@ def _prepare(caps: PowerCap, surroundings: Surroundings) -> dict[str, Any]:
     return {
         "sleeps": bool(residencies),
         "settling": max([power.load_period if power.curve else 0, *residencies]),
+        "unloaded": surroundings.unloaded,
     }
 
 
