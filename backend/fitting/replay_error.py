@@ -61,6 +61,8 @@ def _change(plan: Plan, planned: PlannedCell, cell: CellResult, info: TraceInfo)
         return "The load is not the recorded one."
     if any(each.get("speed", 1) != 1 for each in (replay["defaults"], *replay["services"].values())):
         return "The speed of a service is changed."
+    if planned is not plan.cells[0] and _clocks_are_moved(planned, cell):
+        return "The cores' clock is changed."
     if (
         extent["warmup_requests"]
         or extent["warmup_time"]
@@ -71,6 +73,11 @@ def _change(plan: Plan, planned: PlannedCell, cell: CellResult, info: TraceInfo)
     if cell.metrics.get(MEAN) is None:
         return "No request was completed."
     return ""
+
+
+def _clocks_are_moved(planned: PlannedCell, cell: CellResult) -> bool:
+    ghz = cell.metrics.get("frequency.mean_ghz")
+    return bool(ghz and not math.isclose(ghz * 1e9, planned.engine_input["machine"]["clock"], rel_tol=1e-3))
 
 
 def _load(plan: Plan, planned: PlannedCell) -> Any:

@@ -11,6 +11,8 @@ from tailrace.backend.results.schemas import LeastEnergy, Results
 _MANAGED = "energy.cores_j"  # a run reports it if what a core draws can vary
 _LEAST_SAVING = 0.001  # less does not show in three digits
 _LOOSER = 1.01
+_BACKGROUND = "background.work_per_s"
+_LESS_WORK = 0.99
 
 
 def least_energy_cells(plan: Plan, results: Results) -> list[LeastEnergy]:
@@ -85,6 +87,9 @@ class _Contest(Contest):
                     f"Its limit is looser, {format_value(own, 's')} against {format_value(limit, 's')}, as a "
                     "multiple of its own unloaded latency: give the SLO as a time."
                 )
+        before, done = (cells[each].metrics.get(_BACKGROUND) or 0 for each in (self.rivals[0], best))
+        if done < before * _LESS_WORK:
+            yield f"It also gets {format_value(1 - done / before, 'share')} less background work done."
         failing = [each for each in self.measured() if not cells[each].slo_met and self._saving(each) > least]
         if failing:
             nearest = min(failing, key=self._saving)

@@ -13,6 +13,7 @@ from tailrace.engines.histogram import TAILS, nearest_rank
 _FEWEST_BEYOND = 100
 _NOISY_HALF_WIDTH = 0.2
 _BACKLOG_SHARE = 0.01
+_MOST_OVER_A_CAP = 0.1
 _TAIL_METRICS = (*TIMES, MISS_SHARE.name)
 _WINDOW_METRICS = (
     "energy.total_j",
@@ -32,6 +33,7 @@ def notices(sample: Sample, comparison: Comparison | None, starved: list[Notice]
         *_overload(sample),
         *_losses(sample),
         *starved,
+        *_cap_not_held(sample),
         *_windows(comparison),
         *_noise(sample),
         *_few_samples(sample),
@@ -80,6 +82,22 @@ def _losses(sample: Sample) -> Iterator[Notice]:
         message += " Work that was never done also takes no energy, memory or money."
         flattered = (name for name, each in sample.estimates.items() if flattered_by_losses(each.description))
         yield Notice("lost_requests", message, tuple(flattered))
+
+
+def _cap_not_held(sample: Sample) -> Iterator[Notice]:
+    if (over := sample.estimates.get("power_cap.over_share")) is None:
+        return
+    if over.value is None:
+        fault = "No period of the power cap ended in the measured window"
+    elif over.value > _MOST_OVER_A_CAP:
+        fault = f"The draw was over its cap in {format_value(over.value, 'share')} of the periods"
+    else:
+        return
+    message = (
+        f"{fault}, so latency may look better than the cap allows. The controller acts only after each "
+        "hardware.power_cap.period: shorten that, or run longer."
+    )
+    yield Notice("power_cap_not_held", message, (*_TAIL_METRICS, over.description.name))
 
 
 def _windows(comparison: Comparison | None) -> Iterator[Notice]:

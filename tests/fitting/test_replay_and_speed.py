@@ -65,6 +65,7 @@ variants:
   one core: {hardware.cores: 1}
   busier: {workload.load: 2}
   faster: {workload.services.a.speed: 2}
+  slowed: {hardware.frequency.enabled: true, hardware.governor: {policy: fixed, frequency: 1.5 GHz}}
   lost: {platform.base: lambda, hardware.core.ipc: 0.1}
   shorter: {workload.requests: 2}
   drawn: {workload: {trace: null, arrivals: {rate: 1/s}, requests: 9, services: {a: {steps: [compute: 1 s]}}}}
@@ -78,6 +79,7 @@ variants:
     assert [(each["comparable"], each["rows"], each["note"]) for each in others] == [
         (False, [], "The load is not the recorded one."),
         (False, [], "The speed of a service is changed."),
+        (False, [], "The cores' clock is changed."),
         (False, [], "No request was completed."),
         (False, [], "Only a part of the trace is measured."),
     ]

@@ -162,3 +162,10 @@ def test_it_says_that_devices_are_not_counted(document):
     assert "power_cap_omits_devices" not in warning_codes(cell(made))
     warnings = cell(made, hardware__gpu={"enabled": True, "count": 2}).warnings
     assert "up to 600 W" in next(each.message for each in warnings if each.code == "power_cap_omits_devices")
+
+
+@pytest.mark.parametrize(("work", "said"), [(0.5, "No period"), (3.2, "25.0% of the periods"), (11, "")])
+def test_it_says_when_a_run_is_too_short_for_the_cap_to_hold(document, work, said):
+    warnings = cell(document([(0, "a", work, 10)], node="300 W")).warnings  # 3.2 s of work end after 4.3 s
+    found = [each.message for each in warnings if each.code == "power_cap_not_held"]
+    assert [said in each for each in found] == ([True] if said else [])

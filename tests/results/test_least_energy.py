@@ -58,6 +58,13 @@ def test_it_says_when_a_slow_clock_has_loosened_its_own_limit():
     assert "Its limit is looser, 100 ms against 60.0 ms" in answer.evidence
 
 
+def test_it_says_when_the_saving_is_background_work_that_is_not_done():
+    background = {"scrub": {"steps": [{"compute": "1 h"}]}}
+    document = clocks("60 ms", "3 GHz", "1.8 GHz", cores=2)
+    (answer,) = results(document, workload__background=background).least_energy
+    assert "It also gets 40.0% less background work done." in answer.evidence
+
+
 def test_an_experiment_about_something_else_gets_no_answer():
     document = clocks("60 ms", frequency={}, governor={})
     document["variants"] = {"small": {"hardware.cores": 1}, "large": {}}
