@@ -39,6 +39,7 @@ CASES: dict[str, Callable[[float], Iterator[str]]] = {
     "instructions-npu": partial(instructions, "npu", 200_000),
     "instructions-wabashos": partial(instructions, "wabashos", 20_000),
     "instructions-hardharvest": partial(instructions, "hardharvest", 10_000),
+    "instructions-heteromem": partial(instructions, "heteromem", 50_000),
     "instructions-ldnr": partial(instructions, "ldnr", 200_000),
     "instructions-dinos": partial(instructions, "dinos", 100_000),
     "instructions-mosaic": partial(instructions, "mosaic", 100_000),

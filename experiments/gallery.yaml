@@ -35,6 +35,7 @@ Hardware:
   remote-memory: {system: PFA}
   kernel-noise: {system: WabashOS}
   cache-regions: {system: Regions}
+  tiered-memory: {system: Heterogeneous memory}
   spare-cores: {system: HardHarvest}
   service-cores: {system: OS services}
   replicated-table: {system: LDNR}

@@ -42,6 +42,9 @@ public:
     const std::vector<Set>& of(ServiceId service) const { return layouts_[service]->sets; }
     SetId own_sets(ServiceId service) const { return layouts_[service]->own; }
     double line() const { return warmth_.line(); }
+    // In nanoseconds: every touch takes the first, and a miss stalls for the second too.
+    double hit_time() const { return hit_; }
+    double miss_time() const { return warmth_.miss(kLlc); }
     // The smallest last-level cache, in bytes.
     double cache_bytes() const;
 
@@ -60,17 +63,23 @@ public:
     void on_miss(MissObserver observer) { miss_observers_.push_back(std::move(observer)); }
 
 private:
+    struct Phase {
+        Time end;
+        std::uint64_t sets;  // a bit for each
+    };
     struct Layout {
         std::vector<Set> sets;
         SetId own;
         double touches_per_ns;
         Time visit;
+        std::vector<Phase> phases;
     };
     struct Counts {
         double touches = 0, misses = 0;
     };
 
     Layout read_layout(const Value& group);
+    SetId next_in_use(const Layout& layout, SetId from) const;
     void begin_step(Strand& strand, const std::string* set, std::int64_t touches);
     void emit_chunks(Builder& builder, const std::function<void()>& work);
     void begin_chunk(Strand& strand);

@@ -19,6 +19,7 @@ MissCurve::MissCurve(const Value& pattern) {
 // The memory holds the pages that the last so many touches have reached (Che, Tung and Wang, JSAC 2002).
 void MissCurve::add_skewed(double hot_memory, double hot_touches) {
     const double hot_rate = hot_touches / hot_memory, cold_rate = (1 - hot_touches) / (1 - hot_memory);
+    hot_ = hot_rate >= cold_rate ? Point{hot_memory, 1 - hot_touches} : Point{1 - hot_memory, hot_touches};
     for (double touches = 0.05 / std::max(hot_rate, cold_rate); touches * std::min(hot_rate, cold_rate) < 8;
          touches *= 1.1) {
         const double hot = math::exp(-std::min(hot_rate * touches, 100.0));
@@ -37,6 +38,14 @@ MissCurve::Reading MissCurve::at(double held, double pages) const {
     const double left = to.held - share, fall = (from.misses - to.misses) / (to.held - from.held);
     const double misses = to.misses + fall * left, reach = std::max(left * pages, 1.0);
     return {misses, fall > 0 ? std::min(reach, kMostChange * misses / fall * pages) : reach};
+}
+
+// Touches that miss even when all is held fall evenly.
+double MissCurve::on_hottest(double share) const {
+    if (share >= 1) return 1;
+    if (hot_.held == 0) return 1 - at(share, 1).misses + share * points_.back().misses;
+    return share < hot_.held ? share / hot_.held * (1 - hot_.misses)
+                             : 1 - hot_.misses * (1 - share) / (1 - hot_.held);
 }
 
 MissCurve::Slope MissCurve::slope(double held, double pages, double rounding) const {

@@ -32,6 +32,10 @@ public:
     // A piece that is no longer than `rounding` counts as passed.
     Slope slope(double held, double pages, double rounding) const;
 
+    // The share of the touches that goes to pages between two places, from the hottest (0) to the coldest
+    // (1).
+    double touches_between(double from, double to) const { return on_hottest(to) - on_hottest(from); }
+
     // Every touch misses until all is held.
     bool is_scan() const { return points_.back().misses == 1; }
 
@@ -44,8 +48,10 @@ private:
     };
 
     void add_skewed(double hot_memory, double hot_touches);
+    double on_hottest(double share) const;
 
     std::vector<Point> points_{{0, 1}};  // joined by straight lines
+    Point hot_{0, 1};                    // of a skewed pattern: the misses if just its hot pages were held
 };
 
 }  // namespace tailrace

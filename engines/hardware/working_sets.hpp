@@ -11,6 +11,9 @@ public:
     WorkingSets(Simulation& simulation, AccessBits& bits, DataSets& sets);
 
     double bytes(const Instance& instance, SetId set);
+    double bytes(const Instance& instance);  // of all its sets
+    // By set. One that has not been touched is missing, or has no pages.
+    const std::vector<AccessBits::Cohort>& cohorts(const Instance& instance) { return cohorts_[instance]; }
 
 private:
     void touch(Strand& strand, SetId set, double touches);

@@ -46,7 +46,28 @@ MAPPING = {
     "workload.defaults.cores": 2,
     "workload.services.model.steps": [{"map_memory": "3 MB"}, {"compute": "50 us"}, {"unmap_memory": "2 MB"}],
 }
+TIERS = {
+    f"hardware.{key}.enabled": True
+    for key in ("warmth", "data_sets", "access_bits", "memory_tiers", "hot_pages", "page_migration")
+} | {
+    "hardware.access_bits.period": "50 us",
+    "hardware.hot_pages.threshold": 0,
+    "hardware.page_migration.period": "300 us",
+    "hardware.memory_tiers.fast_capacity": "3 MB",
+}
+ELASTIC_TIERS = TIERS | {
+    "hardware.fast_quota.policy": "static",
+    "hardware.fast_quota.size": "1 MB",
+    "platform.elastic_memory.step": "300 kB",
+    "platform.elastic_memory.period": "2 ms",
+}
 STARTS = [
+    *(TIERS | {"hardware.fast_quota.policy": policy} for policy in ("shares", "wss")),
+    ELASTIC_TIERS | {"platform.elastic_memory.policy": "ramp"},
+    *(
+        ELASTIC_TIERS | {"platform.elastic_memory.policy": policy, "platform.elastic_memory.least": 0}
+        for policy in ("latency", "usage")
+    ),
     *(
         MAPPING | {"platform.host_choice.policy": policy}
         for policy in ("fill_current", "round_robin", "random")
@@ -149,6 +170,8 @@ STRESS = {
     "hardware.gpu_cache.host_capacity": ["150 kB"],
     "hardware.gpu_router.lookahead": [2],
     "hardware.access_bits.period": ["50 us"],
+    "hardware.hot_pages.inactive_after": ["1 ms"],
+    "hardware.page_migration.moves": [20],
     "hardware.accounting.tick": ["100 us"],
     "hardware.accounting.most_credit": ["200 us"],
     "hardware.globalization.limit": ["500/s"],

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "hardware/megabytes.hpp"
 #include "hardware/working_sets.hpp"
 
 namespace tailrace {
@@ -33,16 +34,16 @@ void AccessBits::scan_if_due(Strand& strand) {
     for (const auto& observer : observers_) observer(strand);
 }
 
-// A page gets as much of the touches as the miss curve falls at its place.
+// A sampled page gets the mean touches of the pages that it stands for.
 void AccessBits::shift(Cohort& cohort, std::int64_t scans, Key key) {
     const double touches = std::exchange(cohort.touches, 0) / double(scans);
-    const double spacing = cohort.pages / double(cohort.histories.size());
-    double place = spacing / 2;
+    const double spacing = 1 / double(cohort.histories.size());
+    double place = 0;
     for (std::uint32_t& history : cohort.histories) {
-        const MissCurve::Slope slope = cohort.curve->slope(place, cohort.pages, 0);
-        const double chance = slope.fall > 0
-                                  ? 1 - math::exp(-std::min(touches * slope.fall, 50.0))
-                                  : slope.misses * touches / cohort.touches_per_page / cohort.pages;
+        const double each =
+            touches * cohort.curve->touches_between(place, place + spacing) / spacing / cohort.pages;
+        const double chance =
+            cohort.curve->is_scan() ? each / cohort.touches_per_page : 1 - math::exp(-std::min(each, 50.0));
         for (std::int64_t scan = 0; scan < std::min<std::int64_t>(scans, 32); ++scan)
             history = history << 1 | std::uint32_t{(key = key.with(1)).uniform() <= chance};
         place += spacing;
@@ -56,18 +57,12 @@ WorkingSets::WorkingSets(Simulation& simulation, AccessBits& bits, DataSets& set
       cohorts_(bits.add_cohorts()),
       total_(simulation.window.meter()) {
     sets.on_touch([this](Strand& strand, SetId set, double touches) { touch(strand, set, touches); });
-    bits.on_scan([this](Strand& strand) {
-        double sum = 0;
-        for (SetId set = 0; set < cohorts_[*strand.instance].size(); ++set)
-            sum += bytes(*strand.instance, set);
-        count(*strand.instance, sum);
-    });
+    bits.on_scan([this](Strand& strand) { count(*strand.instance, bytes(*strand.instance)); });
     simulation.get<Instances>().on_stop([this](const Instance& instance) { count(instance, 0); });
-    const Description description{"access_bits.working_set_mb", "Working sets", "MB",
-                                  "The data in use in all sandboxes, as their access bits estimate it."};
-    simulation.measures.series(description, total_, 1e-6);
-    simulation.measures.metric(
-        description, [this] { return Amount(total_.seconds() / 1e6, simulation_.window.seconds()); });
+    declare_megabytes(simulation,
+                      {"access_bits.working_set_mb", "Working sets", "MB",
+                       "The data in use in all sandboxes, as their access bits estimate it."},
+                      total_);
 }
 
 // A page counts a quarter from 8 bits on, and a quarter more for each further 6, up to the whole.
@@ -79,6 +74,12 @@ double WorkingSets::bytes(const Instance& instance, SetId set) {
     for (const std::uint32_t history : cohort.histories)
         quarters += std::clamp((std::popcount(history) - 2) / 6, 0, 4);
     return quarters / 4.0 / double(cohort.histories.size()) * cohort.pages * bits_.page_bytes;
+}
+
+double WorkingSets::bytes(const Instance& instance) {
+    double sum = 0;
+    for (SetId set = 0; set < cohorts_[instance].size(); ++set) sum += bytes(instance, set);
+    return sum;
 }
 
 void WorkingSets::touch(Strand& strand, SetId id, double touches) {

@@ -7,10 +7,10 @@ from pydantic import AfterValidator, Field
 from tailrace.engines.core.errors import InputError
 from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section, Surroundings
 from tailrace.engines.core.quantities import POSITIVE, Count, Delay, Duration, Rate, Size
-from tailrace.engines.core.settings import Settings, assumed, setting
+from tailrace.engines.core.settings import REQUIRED, Settings, assumed, setting
 from tailrace.engines.hardware.pages import TouchPattern
 from tailrace.engines.hardware.sections import at_least_a_microsecond
-from tailrace.engines.hardware.service_keys import require_data_set
+from tailrace.engines.hardware.service_keys import given_anywhere, require_data_set
 
 _MOST_SETS = 64
 
@@ -27,6 +27,11 @@ class DataSets(Settings):
         "The work that each of a step's `data_touches` adds to it. A miss also stalls for `warmth.llc.miss`.",
         assumed("a dependent load from a server's last-level cache"),
     )
+
+
+class DataPhase(Settings):
+    lasts: Annotated[Duration, POSITIVE] = setting(REQUIRED, "How long the phase lasts.")
+    sets: list[str] = setting(REQUIRED, "The `data_sets` that are in use.", min_length=1)
 
 
 class _OfService(Settings):
@@ -52,6 +57,9 @@ class _OfService(Settings):
         "1 ms",
         "Steps that name no `data_set` take the sets in turn, and go on to the next after so much work.",
     )
+    data_phases: list[DataPhase] = setting(
+        [], "Those steps take only the sets of the present phase. Phases repeat from the start of the run."
+    )
 
 
 class _OfStep(Settings):
@@ -68,6 +76,10 @@ def _sets_and_cache_exist(_: Any, surroundings: Surroundings) -> None:
     for path, step in surroundings.steps:
         if step.data_set is not None:
             require_data_set(surroundings, step.data_set, (*path, "data_set"))
+    for path, phases in given_anywhere(surroundings, "data_phases"):
+        for number, phase in enumerate(phases):
+            for name in phase.sets:
+                require_data_set(surroundings, name, (*path, number, "sets"))
 
 
 MECHANISMS = [

@@ -61,10 +61,29 @@ DataSets::Layout DataSets::read_layout(const Value& group) {
     std::ranges::sort(sets, {}, &Set::name);
     const auto own = SetId(sets.size());
     const Time visit = group["data_visit"].integer();
+    std::vector<Phase> phases;
+    for (const Value& phase : group["data_phases"].list()) {
+        const Time begin = phases.empty() ? 0 : phases.back().end;
+        phases.push_back({std::min(begin + phase["lasts"].integer(), kEndOfTime), 0});
+        for (const Value& name : phase["sets"].list()) {
+            for (SetId set = 0; set < own; ++set)
+                phases.back().sets |= std::uint64_t{sets[set].name == name.text()} << set;
+        }
+    }
     // By the time that a step comes here, its time has been divided by the service's speed.
     const double speed = group.has("threads") ? 1 : group["speed"].number();
     return {std::move(sets), own, group["data_touch_rate"].number() / kSecond * speed,
-            own > 1 ? visit : kEndOfTime};
+            own > 1 ? visit : kEndOfTime, std::move(phases)};
+}
+
+// The defaults' phases may name none of a service's sets. It then uses them all.
+SetId DataSets::next_in_use(const Layout& layout, SetId from) const {
+    from %= layout.own;
+    if (layout.phases.empty()) return from;
+    const Time in_cycle = simulation_.now() % layout.phases.back().end;
+    const std::uint64_t sets = std::ranges::upper_bound(layout.phases, in_cycle, {}, &Phase::end)->sets;
+    while (sets && !(sets >> from & 1)) from = (from + 1) % layout.own;
+    return from;
 }
 
 double DataSets::cache_bytes() const {
@@ -101,7 +120,8 @@ void DataSets::begin_step(Strand& strand, const std::string* set, std::int64_t t
     while (set && first.set < layout.own && layout.sets[first.set].name != *set) ++first.set;
     if (!set || first.set == layout.own) {
         SetId& turn = turns_[*strand.instance];
-        first.set = std::exchange(turn, (turn + 1) % layout.own);
+        first.set = next_in_use(layout, turn);
+        turn = first.set + 1;
         first.left = layout.visit;
     }
     set_visit(strand, first);
@@ -113,7 +133,7 @@ void DataSets::emit_chunks(Builder& builder, const std::function<void()>& work) 
     const Op& next_chunk = builder.then([this](Strand& strand) {
         if (strand[left_] > 0) return;
         const Layout& layout = *layouts_[strand.instance->service];
-        strand[set_] = (strand[set_] + 1) % layout.own;
+        strand[set_] = next_in_use(layout, SetId(strand[set_]) + 1);
         strand[left_] = layout.visit;
     });
     for (const Preparation& preparation : preparations_) preparation(builder, work);
