@@ -91,6 +91,14 @@ STARTS = [
     LENDING | {"hardware.fast_flush.enabled": True},
     GPUS | {"hardware.gpu_router.policy": "exclusive_pools", "hardware.gpu_cache.enabled": False},
     *(GPUS | GPU_CACHE | {"hardware.gpu_router.policy": policy} for policy in ("balance", "locality")),
+    {
+        "platform.structures.policy": "log",
+        "platform.structures.log_entries": 3,
+        "platform.log_helping.enabled": True,
+        "platform.live_replicas.enabled": True,
+        "platform.live_replicas.idle_after": "2 ms",
+        "workload.defaults.structure_size": "300 kB",
+    },
 ]
 SEEDS = range(len(PRESETS) + len(STARTS))
 
