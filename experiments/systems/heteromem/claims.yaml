@@ -1,6 +1,12 @@
 name: Heterogeneous memory
 source: M. Lee, Memory Region, PhD dissertation, Georgia Institute of Technology, 2013, ch. 4
 mechanisms: [memory_tiers, page_migration, elastic_memory_latency]
+composition:
+  hardware.hot_pages.enabled: true
+  hardware.fast_quota.policy: static
+  hardware.access_bits.period: 1 ms
+  hardware.hot_pages.threshold: 2
+  hardware.page_migration.period: 10 ms
 claims:
   - id: heteromem-01
     claim: Latency of M1 against all fast
