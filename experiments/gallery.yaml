@@ -35,7 +35,7 @@ Hardware:
   remote-memory: {system: PFA}
   kernel-noise: {system: WabashOS}
   cache-regions: {system: Regions}
-  tiered-memory: {system: Heterogeneous memory}
+  tiered-memory: {system: heteromem}
   spare-cores: {system: HardHarvest}
   service-cores: {system: OS services}
   replicated-table: {system: LDNR}
