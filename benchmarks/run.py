@@ -44,6 +44,7 @@ CASES: dict[str, Callable[[float], Iterator[str]]] = {
     "instructions-dinos": partial(instructions, "dinos", 100_000),
     "instructions-mosaic": partial(instructions, "mosaic", 100_000),
     "instructions-mxfaas": partial(instructions, "mxfaas", 20_000),
+    "instructions-nephele": partial(instructions, "nephele", 100_000),
     "instructions-os-services": partial(instructions, "os-services", 10_000),
     "instructions-paging": partial(instructions, "paging", 100_000),
     "instructions-regions": partial(instructions, "regions", 50_000),

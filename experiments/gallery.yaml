@@ -21,6 +21,7 @@ Limits and failures:
   hedging: {}
   overload: {}
   retry-storm: {}
+  checkpoints: {system: Nephele}
 Workflows and data:
   speculation: {system: SpecFaaS}
   workflow-vm: {system: Ataru}

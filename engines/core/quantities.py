@@ -213,6 +213,18 @@ def _positive(value: float) -> float:
     return value
 
 
+def at_least(dimension: Dimension, text: str) -> AfterValidator:
+    """A lower bound for a quantity, whose own parser passes over a field's `ge`."""
+    least = dimension.parse(text)
+
+    def check(value: float) -> float:
+        if value < least:
+            raise ValueError(f"must be at least {text}")
+        return value
+
+    return AfterValidator(check)
+
+
 def _text(dimension: Dimension) -> PlainSerializer:
     return PlainSerializer(lambda value: dimension.format(value), return_type=str, when_used="json")
 

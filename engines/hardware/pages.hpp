@@ -40,6 +40,13 @@ public:
     // Makes all the touches of the strand's compute step.
     Faults touch(const Strand& strand, const OfStep& step);
 
+    // Of so many `pages`, those that the touches reach beside the `reached` ones of the touches before.
+    static std::int64_t newly_reached(const MissCurve& curve, std::int64_t pages, std::int64_t reached,
+                                      std::int64_t touches, Key key) {
+        Counts counts{reached, reached};
+        return advance(counts, pages, curve, pages, touches, key).first_touches;
+    }
+
     // Sets local frames aside for the whole run, outside every sandbox's limit.
     void reserve(std::int64_t frames) { reserved_ += frames; }
     std::int64_t reserved() const { return reserved_; }

@@ -7,10 +7,12 @@ from pydantic import GetJsonSchemaHandler, model_validator
 
 from tailrace.engines.core.errors import InputError
 from tailrace.engines.core.mechanisms import Attributes, Surroundings
-from tailrace.engines.core.quantities import POSITIVE, SIZE, Count, Rate, Share, Size
+from tailrace.engines.core.quantities import POSITIVE, SIZE, Count, Rate, Share, Size, at_least
 from tailrace.engines.core.settings import REQUIRED, Alternatives, Settings, assumed, setting
 
 _LEAST_SHARE = 1e-6
+
+PageSize = Annotated[Size, at_least(SIZE, "64 B")]
 
 
 class CurvePoint(Settings):

@@ -26,4 +26,5 @@ def test_the_manuals_examples_are_planned_without_a_warning(desk, text):
 def test_each_system_opens_with_a_comparison_whose_variants_all_take_effect(desk, page):
     cells = desk.plan(examples(page)[0]).cells
     assert len(cells) > 1
-    assert not [each for cell in cells for each in cell.warnings if each.code != "different_costs"]
+    expected = ("different_costs", "kept_work_counts_as_lost")
+    assert not [each for cell in cells for each in cell.warnings if each.code not in expected]

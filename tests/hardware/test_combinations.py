@@ -61,6 +61,21 @@ ELASTIC_TIERS = TIERS | {
     "platform.elastic_memory.step": "300 kB",
     "platform.elastic_memory.period": "2 ms",
 }
+RESUMING = {
+    f"platform.{key}.enabled": True for key in ("calls", "failures", "recovery", "dirty_tracking")
+} | {
+    "platform.calls.retries": 2,
+    "platform.failures.crash_rate": "100/s",
+    "platform.commits.every": "30 us",
+    "workload.services.front.steps": [
+        {"compute": "50 us"},
+        {"parallel": [[{"call": "model"}], [{"send": "data"}, {"compute": "50 us"}]]},
+        {"commit": "always"},
+        {"call": "data"},
+        {"commit": "if_due"},
+        {"remote": "30 us"},
+    ],
+}
 STARTS = [
     *(TIERS | {"hardware.fast_quota.policy": policy} for policy in ("shares", "wss")),
     ELASTIC_TIERS | {"platform.elastic_memory.policy": "ramp"},
@@ -91,6 +106,12 @@ STARTS = [
     LENDING | {"hardware.fast_flush.enabled": True},
     GPUS | {"hardware.gpu_router.policy": "exclusive_pools", "hardware.gpu_cache.enabled": False},
     *(GPUS | GPU_CACHE | {"hardware.gpu_router.policy": policy} for policy in ("balance", "locality")),
+    *(RESUMING | {"platform.commits.policy": policy} for policy in ("remote", "disk")),
+    {
+        "platform.node_cache.policy": "coherent",
+        "platform.keep_alive.policy": "fixed",
+        "platform.pair_placement.enabled": True,
+    },
     {
         "platform.structures.policy": "log",
         "platform.structures.log_entries": 3,
@@ -99,7 +120,6 @@ STARTS = [
         "platform.live_replicas.idle_after": "2 ms",
         "workload.defaults.structure_size": "300 kB",
     },
-    {"hardware.scheduler.policy": "state_aware", "hardware.warmth.enabled": True},
 ]
 SEEDS = range(len(PRESETS) + len(STARTS))
 
@@ -208,6 +228,13 @@ STRESS = {
     "platform.elastic_pools.period": ["2 ms"],
     "platform.failures.outages": [[{"node": 0, "at": f"{at} ms", "lasts": "4 ms"} for at in (9, 20, 45, 70)]],
     "platform.failures.error_share": ["5%"],
+    "platform.failures.crash_rate": ["100/s"],
+    "platform.commits.every": ["30 us"],
+    "platform.commits.fixed_time": ["10 us"],
+    "platform.recoverable_heap.connect": ["100 us"],
+    "platform.recoverable_heap.register_page": ["1 us"],
+    "workload.defaults.rebuild": ["20 us"],
+    "workload.defaults.write_rate": ["100000/s"],
     "platform.forked_start.create": ["100 us"],
     "platform.halt_and_kick.lost_kicks": ["30%"],
     "platform.sandbox.cold_start": ["1 ms"],

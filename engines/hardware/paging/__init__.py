@@ -16,7 +16,7 @@ from tailrace.engines.core.quantities import (
     Size,
 )
 from tailrace.engines.core.settings import Settings, assumed, derived, fitted, published, setting
-from tailrace.engines.hardware.pages import PAGES, refuse_touches_beyond_memory
+from tailrace.engines.hardware.pages import PAGES, PageSize, refuse_touches_beyond_memory
 
 _PAGING = Section("hardware", "paging", "Where the pages beyond a sandbox's local memory go.", "none")
 _COST = "remote paging"
@@ -30,8 +30,8 @@ class KernelPaging(Settings):
         "The share of each sandbox's `memory` that may be local, unless its service gives `local_memory`.",
         assumed("within the source's range of 25% to 100%"),
     )
-    page: Size = setting(
-        "4 KiB", "The size of a page.", assumed("the base page of RISC-V and x86"), plausible=1, ge=64
+    page: PageSize = setting(
+        "4 KiB", "The size of a page.", assumed("the base page of RISC-V and x86"), plausible=1
     )
     trap: Delay = setting("113 ns", "Getting into the kernel.", published(f"Rocket's; {_SOURCE}, §4.2.5.2"))
     kernel_entry: Delay = setting(

@@ -1,11 +1,11 @@
-"""Nodes that go down on a schedule, and calls that fail by themselves."""
+"""Nodes that go down on a schedule, and calls that fail or crash by themselves."""
 
 from itertools import pairwise
 from typing import Annotated, Any
 
 from tailrace.engines.core.errors import InputError
 from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section, Surroundings
-from tailrace.engines.core.quantities import POSITIVE, TIME, Count, Duration, Share
+from tailrace.engines.core.quantities import POSITIVE, TIME, Count, Duration, Rate, Share
 from tailrace.engines.core.settings import REQUIRED, Settings, setting
 
 _OUTAGES = ("platform", "failures", "outages")
@@ -22,10 +22,16 @@ class Failures(Settings):
         [], "A node that goes down loses its sandboxes, and the calls in them fail.", max_length=10_000
     )
     error_share: Share = setting("0%", "The share of each service's calls that do their work and then fail.")
+    crash_rate: Rate = setting(
+        0,
+        "Crashes for each second that a call spends in its sandbox, at random times. "
+        "A crash kills the sandbox, and all the calls in it fail.",
+    )
 
 
 class _OfService(Settings):
     error_share: Share | None = setting(None, "Replaces `platform.failures.error_share`.")
+    crash_rate: Rate | None = setting(None, "Replaces `platform.failures.crash_rate`.")
 
 
 def _schedule(failures: Any, surroundings: Surroundings) -> dict[str, Any]:
@@ -47,7 +53,7 @@ def _schedule(failures: Any, surroundings: Surroundings) -> dict[str, Any]:
 
 
 def _draws(failures: Any) -> bool:
-    """A service's own `error_share` cannot be seen from here."""
+    """A service's own `error_share` or `crash_rate` cannot be seen from here."""
     return True
 
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/tally.hpp"
 #include "hardware/nodes_up.hpp"
 #include "platform/sandboxes.hpp"
 
@@ -67,10 +68,58 @@ void add_errors(Simulation& simulation, double usual) {
                                   });
 }
 
+struct PendingCrash final : Frame, Timer {
+    PendingCrash(Sandboxes& owner, Tally& count, Strand& holder)
+        : Timer(Kind::kDaemon),
+          sandboxes(owner),
+          crashes(count),
+          strand(holder),
+          sandbox(Sandbox::of(holder)) {}
+    void unwind(Strand&) override { strand.kernel.timers.cancel(*this); }
+    void fire() override {
+        crashes.add(strand);
+        sandboxes.kill(sandbox);
+    }
+
+    Sandboxes& sandboxes;
+    Tally& crashes;
+    Strand& strand;
+    Sandbox& sandbox;
+};
+
+void add_crashes(Simulation& simulation, double usual) {
+    const auto& rates =
+        simulation.make<std::vector<double>>(simulation.get<Services>().column([usual](const Value& group) {
+            return group["crash_rate"].is_null() ? usual : group["crash_rate"].number();
+        }));
+    if (std::ranges::max(rates) == 0) return;
+    Sandboxes& sandboxes = simulation.get<Sandboxes>();
+    sandboxes.watch();
+    Tally& crashes = simulation.make<Tally>(
+        simulation, Description{"failures.crashes", "Crashes", "",
+                                "Sandboxes that the requests' calls crash.", Better::kLower});
+    const auto begin = [&rates, &sandboxes, &crashes](Strand& strand) {
+        constexpr Key kPurpose = Key().with("crash");
+        PendingCrash& crash = strand.push<PendingCrash>(sandboxes, crashes, strand);
+        if (const double rate = rates[strand.service]; rate > 0) {
+            const Time after = to_time(strand.key.with(kPurpose).exponential() / rate * kSecond);
+            if (after < kEndOfTime) strand.kernel.timers.arm(crash, strand.now() + after);
+        }
+    };
+    simulation.programs.add_stage("invoke", Layer::kRuntime,
+                                  [begin](const Step& step, Builder& builder, auto& inner) {
+                                      if (step.via == "background") return inner();
+                                      builder.then(begin);
+                                      inner();
+                                      builder.then([](Strand& strand) { strand.unwind<PendingCrash>(); });
+                                  });
+}
+
 const Registration kRegistration("failures", [](Simulation& simulation, const Value& parameters) {
     if (const Value::List& changes = parameters["changes"].list(); !changes.empty())
         simulation.make<Outages>(simulation, changes);
     add_errors(simulation, parameters["error_share"].number());
+    add_crashes(simulation, parameters["crash_rate"].number());
 });
 
 }  // namespace

@@ -1,0 +1,5 @@
+name: "Nephele: F with a commit every 100 ms of compute, and a crash in about one call of fifty"
+base: f.yaml
+platform:
+  base: nephele
+  failures: {enabled: true, crash_rate: 0.1/s}
