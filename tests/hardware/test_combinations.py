@@ -120,6 +120,7 @@ STARTS = [
         "platform.live_replicas.idle_after": "2 ms",
         "workload.defaults.structure_size": "300 kB",
     },
+    {"hardware.scheduler.policy": "state_aware", "hardware.warmth.enabled": True},
 ]
 SEEDS = range(len(PRESETS) + len(STARTS))
 
