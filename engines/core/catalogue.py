@@ -123,11 +123,11 @@ def active(layers: dict[str, Settings], step_kinds: Collection[str]) -> list[Act
     found = {each.mechanism: each for each in chosen(layers, step_kinds)}
     replaced = {thing for mechanism in found for thing in mechanism.replaces}
     staying = [each for each in found if replaced.intersection(each.owns) <= set(each.replaces)]
-    _refuse_needs_of_the_replaced(staying, [each for each in found if each not in staying])
-    return [found[mechanism] for mechanism in ordered(staying)]
+    gone = [each for each in found if each not in staying]
+    return [found[mechanism] for mechanism in ordered(staying, gone)]
 
 
-def _refuse_needs_of_the_replaced(staying: list[Mechanism], gone: list[Mechanism]) -> None:
+def _refuse_needs_of_the_replaced(staying: list[Mechanism], gone: Iterable[Mechanism]) -> None:
     """Advice on how to get such a thing would name what the document has already."""
     for owner in gone:
         heir = next(each for each in staying if set(each.replaces) & set(owner.owns))
@@ -144,7 +144,7 @@ def idle_sections(active: list[Active]) -> set[KeyPath]:
     return sections - {each.mechanism.path for each in active}
 
 
-def ordered(mechanisms: list[Mechanism]) -> list[Mechanism]:
+def ordered(mechanisms: list[Mechanism], replaced: Iterable[Mechanism] = ()) -> list[Mechanism]:
     """Owners before those that need them. Refuses two owners of one thing, and an unmet need."""
     owners: dict[str, Mechanism] = {}
     for mechanism in mechanisms:
@@ -152,6 +152,7 @@ def ordered(mechanisms: list[Mechanism]) -> list[Mechanism]:
             if (other := owners.setdefault(thing, mechanism)) is not mechanism:
                 cause = f"cannot be combined with {dotted(other.path)}: both decide {thing}"
                 raise InputError(cause, path=mechanism.path)
+    _refuse_needs_of_the_replaced(mechanisms, replaced)
     for mechanism in mechanisms:
         if missing := [thing for thing in mechanism.needs if thing not in owners]:
             raise InputError(f"needs {missing[0]}, {_how_to_get(missing[0])}", path=mechanism.path)
