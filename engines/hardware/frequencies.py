@@ -1,9 +1,8 @@
 """The levels of `hardware.frequency`, for the mechanisms that choose among them."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from tailrace.engines.core.errors import InputError, KeyPath
 from tailrace.engines.core.quantities import FREQUENCY
@@ -84,4 +83,12 @@ def _volts(table: list[Any] | None, all_hertz: list[int]) -> dict[int, float]:
     if known[0] > all_hertz[0] or known[-1] < all_hertz[-1]:
         span = f"{FREQUENCY.format(all_hertz[0])} to {FREQUENCY.format(all_hertz[-1])}"
         raise InputError(f"must span all levels, from {span}", path=path)
-    return {hertz: float(np.interp(hertz, known, volts)) for hertz in all_hertz}
+
+    def at(hertz: int) -> float:
+        above = bisect_left(known, hertz)
+        if known[above] == hertz:
+            return float(volts[above])
+        slope = (volts[above] - volts[above - 1]) / (known[above] - known[above - 1])
+        return float(slope * (hertz - known[above - 1]) + volts[above - 1])
+
+    return {hertz: at(hertz) for hertz in all_hertz}
