@@ -1,9 +1,18 @@
 import gc
 import os
+import tempfile
 
 import pytest
 
 gc.set_threshold(50_000)  # as the command line does
+
+
+def pytest_configure(config):
+    """A folder that the workers of one run share."""
+    if not hasattr(config, "workerinput"):
+        folder = tempfile.TemporaryDirectory(prefix="tailrace-tests-")
+        config.add_cleanup(folder.cleanup)
+        os.environ["TEST_RUN_FOLDER"] = folder.name
 
 
 def pytest_collection_finish():

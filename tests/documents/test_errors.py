@@ -19,7 +19,7 @@ STEPS = "workload.services.api.steps"
         (
             "hardware: {power: {x: 1}}",
             "hardware.power.x",
-            "unknown key; choose from node_idle, core_idle, core_active, budget",
+            "unknown key; choose from node_idle, core_idle, core_active, budget, curve, load_period",
         ),
         (
             "hardware.cores: 4",

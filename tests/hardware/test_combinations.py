@@ -1,8 +1,11 @@
 """Seeded mixtures of all mechanisms. Every switch and choice of the schema takes part by itself."""
 
+import json
+import os
 import random
 from functools import cache, reduce
 from os.path import commonprefix
+from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
@@ -386,6 +389,16 @@ def choices_of(preset):
 
 @cache
 def mixture(seed):
+    """Mixing takes longer than simulating, so one worker does it for all."""
+    kept = Path(os.environ["TEST_RUN_FOLDER"], f"mixture-{seed}.json")
+    if not kept.exists():
+        draft = kept.with_suffix(f".{os.getpid()}")
+        draft.write_text(json.dumps(mixed(seed)))
+        draft.replace(kept)
+    return json.loads(kept.read_text())
+
+
+def mixed(seed):
     """Makes random changes, and takes back the one nearest to each refusal."""
     chance = random.Random(seed)
     policies = choices()["platform.keep_alive.policy"]

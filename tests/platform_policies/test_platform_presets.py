@@ -50,7 +50,10 @@ def test_a_platform_runs_on_all_hardware_or_is_refused_with_the_reason(platform)
         result = decode(simulate(compiled.engine_input, 1, None, lambda share: None))
         assert result.latencies.count.sum() == 6, hardware
     assert len(refusals) < len(preset_names("hardware"))
-    assert not (refusals and platform in ["ideal", *TODAY, *START_KINDS]), refusals
+    # Cores can belong only to replicas that always run.
+    owned = [name for name in refusals if section("hardware", name).scheduler.policy == "owned"]
+    unexpected = refusals.keys() - {*owned} if platform != "ideal" else refusals
+    assert not (unexpected and platform in ["ideal", *TODAY, *START_KINDS]), refusals
     assert all(re.match(r"(hardware|platform)[\w.]*: .{20}", each) for each in refusals.values()), refusals
 
 
