@@ -231,6 +231,33 @@ def test_a_quota_grows_neither_beyond_the_node_nor_beyond_its_sandbox():
     assert metric(held, document, workload__services__job__memory="9 MiB") == approx(9 * MIB)
 
 
+def after_a_rest(policy, steps, **keys):
+    """The steps of a quota that begins at 4 MiB and moves by 2 MiB, from 2 to 12, every 3 s."""
+    document = once(STATIC, steps, data_sets={"a": "8 MiB"}, data_touch_rate="0/s", **keys)
+    document["platform"] = elastic(policy, (0, 1))["platform"]
+    changes = {"hardware.fast_quota.size": "4 MiB", "hardware.hot_pages.threshold": 2}
+    return metric("elastic_memory.steps", document, **changes)
+
+
+def test_a_quota_rests_through_idle_years_and_then_moves_again():
+    touch, years = {"compute": "1 ms", "data_touches": 100}, {"wait": "3000 d"}
+    busy = {"compute": "10 s", "data_touches": 4_000_000}
+    assert after_a_rest("ramp", [touch, years]) == 4
+    assert after_a_rest("usage", [touch, years]) == 1
+    assert after_a_rest("usage", [touch, years, busy]) == 1 + 3
+    assert after_a_rest("usage", [touch, years, busy, years]) == 1 + 3 + 3
+
+
+def test_a_call_that_ends_late_wakes_a_resting_quota():
+    slow = service("8 MiB", 100, "1 ms", tail_limit="1 s")
+    slow["steps"].append({"wait": "100 s"})
+    document = elastic("latency", (0, 1))
+    document["workload"] = once(STATIC, [{"call": "slow"}, {"wait": "100 s"}])["workload"]
+    document["workload"]["services"]["slow"] = slow
+    # Down to the least, up for the late call, and down again.
+    assert metric("elastic_memory.steps", document) == 3
+
+
 def test_decisions_do_not_depend_on_the_future():
     def course(later):
         phases = [{"lasts": "7 s", "sets": ["a"]}, {"lasts": "1 h", "sets": [later]}]
