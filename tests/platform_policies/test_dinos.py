@@ -214,3 +214,25 @@ def test_each_parameter_moves_a_result():
 )
 def test_what_cannot_work_is_refused(overrides, words):
     assert words in refusal(process([PAGE], 30), **overrides)
+
+
+@pytest.mark.parametrize(
+    ("size", "overrides", "words"),
+    [
+        ("192 GiB", {}, "a rack is short of memory"),
+        ("65 GiB", {"platform.rack.policy": "host_bound"}, "a host is short of memory"),
+        ("4 KiB", {"platform.rack.slices_per_refill": 10**6}, "in whole refills"),
+        ("4 KiB", {"platform.page_tables.page": "1 B"}, "64 B"),
+    ],
+)
+def test_a_mapping_that_can_never_fit_is_refused(size, overrides, words):
+    assert words in refusal(process([{"map_memory": size}], 4), **overrides)
+
+
+@pytest.mark.parametrize(("limit", "unmaps", "refills"), [("5 ms", 1, 1), ("1 s", 1, 1), ("1 s", 0, 4)])
+def test_only_a_call_that_ends_leaves_its_mappings_behind(limit, unmaps, refills):
+    mapping = {"threads": {"count": 1, "steps": [{"map_memory": "8 MiB"}]}}
+    steps = [mapping, {"wait": "10 ms"}, *unmaps * [{"unmap_memory": "8 MiB"}]]
+    document = process(steps, 4, calls={"enabled": True, "execution_limit": limit})
+    document["workload"] |= {"arrivals": {"process": "closed_loop", "clients": 1}, "requests": 4, "warmup": 0}
+    assert measure(document, "rack.controller_requests") == refills

@@ -1,10 +1,10 @@
 """DiNOS's page tables, replicated with LD-NR (Hunhoff, CU Boulder 2025, §6.4.2.1)."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from tailrace.engines.core.mechanisms import Mechanism, Section
-from tailrace.engines.core.quantities import POSITIVE, Size
 from tailrace.engines.core.settings import assumed, setting
+from tailrace.engines.hardware.pages import PageSize
 from tailrace.engines.platform.replica_set import Changes, Log, ReplicaChange, check_schedule
 
 
@@ -16,7 +16,7 @@ class PageTables(Log, Changes):
     schedule: list[ReplicaChange] = setting(
         [], "From each of these times on, only the first so many such hosts have one.", max_length=10_000
     )
-    page: Annotated[Size, POSITIVE] = setting(
+    page: PageSize = setting(
         "4 KiB",
         "A copy takes 8 B for each such page of `memory`.",
         assumed("the source calls the table large"),

@@ -101,6 +101,16 @@ def _check_machine(surroundings: Surroundings) -> None:
         )
 
 
+def _mappings_fit(rack: Any, surroundings: Surroundings, where: str, most_bytes: int) -> None:
+    refill = rack.slice * rack.slices_per_refill
+    for path, step in surroundings.steps:
+        if step.map_memory and (granted := -(-step.map_memory // refill) * refill) >= most_bytes:
+            cause = f"in whole refills this takes {SIZE.format(granted)} of {SIZE.format(most_bytes)}"
+            raise InputError(
+                f"{where} is short of memory: {cause}, beside the sandbox's own", path=(*path, "map_memory")
+            )
+
+
 def _sandboxes_fit(rack: Any, surroundings: Surroundings) -> dict[str, Any]:
     _check_machine(surroundings)
     hardware, spans = surroundings.hardware, rack.policy == "rack_wide"
@@ -132,7 +142,8 @@ def _sandboxes_fit(rack: Any, surroundings: Surroundings) -> dict[str, Any]:
         if owned > (there := hardware.nodes * surroundings.cores):
             cause = f"the sandboxes that always run would own {owned:,}, and all racks have {there:,}"
             raise InputError(f"short of cores: {cause}; let platform.keep_alive stop idle ones", path=_POLICY)
-    return {"spans": spans}
+    _mappings_fit(rack, surroundings, where, most_bytes)
+    return {"spans": spans, "maps": any(step.kind in _Steps.model_fields for _, step in surroundings.steps)}
 
 
 def _rack(policy: str, help: str) -> Mechanism:

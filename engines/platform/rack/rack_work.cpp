@@ -4,6 +4,7 @@
 #include "hardware/data_sets.hpp"
 #include "platform/rack.hpp"
 #include "platform/replica_set.hpp"
+#include "platform/tickets.hpp"
 
 namespace tailrace {
 namespace {
@@ -109,6 +110,7 @@ public:
         programs.add_stage("unmap_memory", Layer::kAction, [this](const Step& step, Builder& builder, auto&) {
             emit_unmap(builder, step.given(step.kind)->integer());
         });
+        if (parameters["maps"].flag()) follow_calls();
         simulation.measures.metric(
             {"rack.remote_share", "Accesses to other hosts", "share",
              "The misses, page walks and shared lines that leave their host.", Better::kLower},
@@ -120,6 +122,48 @@ private:
         explicit Lines(double touched) : count(touched) {}
         double count;
     };
+
+    // A call that is cut short never reaches its unmap, and would leak until the rack is full.
+    struct CallMappings final : Frame {
+        CallMappings(RackWork& of, Strand& strand)
+            : owner(of),
+              tenant(of.rack_.tenant_of(strand)),
+              outer(std::exchange(strand[of.call_], of.mapped_by_call_.issue(0))) {}
+        void close(Strand& strand) {
+            owner.mapped_by_call_.withdraw(std::exchange(strand[owner.call_], outer));
+        }
+        void unwind(Strand& strand) override {
+            return_to_cache(tenant, *owner.mapped_by_call_.find(strand[owner.call_]));
+            close(strand);
+        }
+        RackWork& owner;
+        Tenant& tenant;
+        std::int64_t outer;
+    };
+
+    void follow_calls() {
+        call_ = simulation_.kernel.local();
+        simulation_.programs.add_stage(
+            "function", Layer::kRuntime, [this](auto&, Builder& builder, auto& inner) {
+                builder.then([this](Strand& strand) { strand.push<CallMappings>(*this, strand); });
+                inner();
+                builder.then([](Strand& strand) {
+                    strand.top<CallMappings>().close(strand);
+                    strand.pop();
+                });
+            });
+    }
+
+    void count_mapped(const Strand& strand, std::int64_t change) {
+        if (std::int64_t* bytes = mapped_by_call_.find(strand[call_]))
+            *bytes = std::max<std::int64_t>(*bytes + change, 0);
+    }
+
+    static void return_to_cache(Tenant& tenant, std::int64_t bytes) {
+        const std::int64_t returned = std::min(bytes, tenant.mapped);
+        tenant.mapped -= returned;
+        tenant.cached += returned;
+    }
 
     Cause cause(const char* name, const char* label, const char* help) {
         return simulation_.measures.cause(name, label, help);
@@ -192,6 +236,7 @@ private:
             Tenant& tenant = rack_.tenant_of(strand);
             tenant.cached -= bytes;
             tenant.mapped += bytes;
+            count_mapped(strand, bytes);
             return next;
         });
         builder.then([&retry](Strand& strand, const Op* next) { return strand.amount ? &retry : next; });
@@ -205,9 +250,8 @@ private:
         builder.expand({"mapping_change"});
         builder.then([=, this](Strand& strand, const Op* next) {
             Tenant& tenant = rack_.tenant_of(strand);
-            const std::int64_t returned = std::min(bytes, tenant.mapped);
-            tenant.mapped -= returned;
-            tenant.cached += returned;
+            return_to_cache(tenant, bytes);
+            count_mapped(strand, -bytes);
             if (tenant.cores.size() == 1) return next;
             for (Core* core : tenant.cores) {
                 if (core->running() && interrupt_ > 0) interrupt(*core);
@@ -233,6 +277,8 @@ private:
     const std::vector<double> line_rates_;  // by service, for each nanosecond of compute
     const Cause sharing_, remote_, walking_, crowded_, mapping_, shooting_;
     Tally accesses_, remote_accesses_;
+    Local call_{};  // only if the workload changes mappings
+    Tickets<std::int64_t> mapped_by_call_;
 };
 
 void install_rack(Simulation& simulation, const Value& parameters) {
