@@ -257,3 +257,13 @@ def test_each_parameter_moves_a_result():
 )
 def test_what_cannot_work_is_refused(document, overrides, words):
     assert words in refusal(document, **overrides)
+
+
+@pytest.mark.parametrize("policy", ["lock", "lock_free", "log"])
+def test_a_first_copy_beyond_its_sandbox_is_warned_of(policy):
+    def warned(size):
+        sizes = {"hardware.memory": "8 GB", "workload.defaults": {"memory": "1 GB", "structure_size": size}}
+        return "structure_beyond_memory" in warning_codes(cell(job([READ], policy=policy), **sizes))
+
+    assert warned("2 GB")
+    assert not warned("1 GB")

@@ -288,3 +288,26 @@ def test_delay_is_marked_where_it_includes_kept_work():
 def test_commits_that_nothing_can_use_are_warned_of(change):
     assert "commits_unused" in warning_codes(cell(job([COMMIT]), **change))
     assert "commits_unused" not in warning_codes(cell(job([COMMIT])))
+
+
+@pytest.mark.parametrize(
+    ("base", "hardware", "warned"),
+    [
+        ("nephele", {"base": "heteromem"}, True),
+        ("nephele", {"paging": {"policy": "remote"}}, True),
+        ("nephele", {"base": "heteromem-m1"}, False),
+        ("nephele-manual", {"base": "heteromem"}, False),
+    ],
+)
+def test_moving_pinned_pages_is_warned_of(base, hardware, warned):
+    result = cell(job([{"compute": "1 ms"}], base=base) | {"hardware": hardware})
+    assert ("pinned_pages_move" in warning_codes(result)) == warned
+
+
+def test_a_commit_that_is_due_as_a_step_ends_waits_for_more_compute():
+    def kept(compute):
+        document = job([{"compute": compute}, {"wait": "500 ms"}], fails_at=[400])
+        return cell(document, **ROUND).metrics["checkpoints.kept_s"]
+
+    assert kept("100 ms") == 0
+    assert kept("101 ms") == ms(100)

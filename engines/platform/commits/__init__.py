@@ -26,7 +26,7 @@ class _Commits(Settings):
     every: Annotated[Duration, at_least(TIME, "10 us")] = setting(
         "100 ms",
         "A commit is due after so much of a call's compute. A service with no `commit` step, as in a "
-        "trace, commits as soon as one is due.",
+        "trace, then commits before it computes any more.",
         assumed("a round figure, and a program that can stop anywhere; sweep it"),
     )
     page: PageSize = setting("4 KiB", "The size of a page.", assumed("the base page of x86"), plausible=1)

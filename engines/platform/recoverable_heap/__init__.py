@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from tailrace.engines.core.errors import InputError, KeyPath
+from tailrace.engines.core.errors import InputError, KeyPath, Notice
 from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section, Surroundings
 from tailrace.engines.core.quantities import POSITIVE, SIZE, Duration, Share, Size
 from tailrace.engines.core.settings import Settings, assumed, fitted, setting
@@ -55,6 +55,22 @@ def _refuse_heaps_that_do_not_fit(heap: Any, surroundings: Surroundings) -> None
                 raise InputError(cause + SIZE.format(round(local)), path=place)
 
 
+def _prepare(heap: Any, surroundings: Surroundings) -> None:
+    _refuse_heaps_that_do_not_fit(heap, surroundings)
+    hardware = surroundings.hardware
+    movers = {"paging": hardware.paging.policy != "none", "page_migration": hardware.page_migration.enabled}
+    for mover in (
+        key for key, on in movers.items() if on and surroundings.platform.commits.policy == "remote"
+    ):
+        message = (
+            f"A registered heap is pinned, but hardware.{mover} here moves its pages like any others. "
+            "The results hold only if the pages that it moves lie outside the heap."
+        )
+        surroundings.warnings.append(
+            Notice("pinned_pages_move", message, setting="platform.recoverable_heap.enabled")
+        )
+
+
 MECHANISMS = [
     Mechanism(
         "recoverable_heap",
@@ -64,6 +80,6 @@ MECHANISMS = [
         RecoverableHeap,
         needs=("checkpoints",),
         attributes=(Attributes(_OfService),),
-        prepare=_refuse_heaps_that_do_not_fit,
+        prepare=_prepare,
     )
 ]

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from tailrace.engines.core.errors import InputError, Notice
+from tailrace.engines.core.errors import InputError, Notice, quoted
 from tailrace.engines.core.mechanisms import Attributes, Mechanism, Section, Surroundings
 from tailrace.engines.core.quantities import POSITIVE, SIZE, Count, Duration, Number, Size
 from tailrace.engines.core.settings import Settings, assumed, fitted, setting
 from tailrace.engines.hardware.service_keys import given_anywhere
+from tailrace.engines.platform.memory_needs import service_needs
 from tailrace.engines.platform.owners import is_owned
 from tailrace.engines.platform.replica_set import HELPING, REPLICATED_STRUCTURE, Log, require_sockets
 
@@ -78,6 +79,20 @@ def _stand_in(_: object, surroundings: Surroundings) -> dict[str, Any]:
     return {"stand_in": None}
 
 
+def _first_copy_fits(given: object, surroundings: Surroundings) -> dict[str, Any]:
+    """It takes none of the node's memory itself, so one beyond its sandbox's would be free."""
+    for need in service_needs(surroundings) if surroundings.hardware.memory else ():
+        if 0 < need.bytes < (size := need.given("structure_size")):
+            message = (
+                "The first copy of a structure is part of its sandbox's memory, but that of "
+                f"{quoted(need.name)} is {SIZE.format(size)} in {SIZE.format(need.bytes)}. "
+                "The node is not charged for the rest."
+            )
+            surroundings.warnings.append(Notice("structure_beyond_memory", message))
+            break
+    return _stand_in(given, surroundings)
+
+
 def _replicas_fit(given: Replicated, surroundings: Surroundings) -> dict[str, Any]:
     replicas = given.replicas or surroundings.hardware.topology.sockets
     require_sockets(replicas, surroundings, (*_PATH, "replicas"))
@@ -92,7 +107,7 @@ def _replicas_fit(given: Replicated, surroundings: Surroundings) -> dict[str, An
             "platform.log_helping or platform.structures.catch_up_every prevents that."
         )
         surroundings.warnings.append(Notice("log_may_stall", message))
-    return _stand_in(given, surroundings)
+    return _first_copy_fits(given, surroundings)
 
 
 def _design(name: str, policy: str, settings: type[Settings], help: str) -> Mechanism:
@@ -105,7 +120,7 @@ def _design(name: str, policy: str, settings: type[Settings], help: str) -> Mech
         needs=("NUMA costs", "sandboxes"),
         cost="shared structures",
         attributes=(Attributes(_OfService),),
-        prepare=_stand_in,
+        prepare=_first_copy_fits,
     )
 
 
