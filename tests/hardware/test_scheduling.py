@@ -64,6 +64,23 @@ def test_two_jobs_take_turns():
     assert (metrics["latency.mean_s"], metrics["scheduler.preemptions"]) == (us(4750), 4)
 
 
+@pytest.mark.parametrize("policy", ["queues", "round_robin"])
+@pytest.mark.parametrize("steps_ms", [[3], [1, 2], [3, 0], [1, 2, 0, 0]])
+def test_work_that_ends_with_its_slice_waits_for_no_other_turn(policy, steps_ms):
+    """Three jobs of one slice each end at 3, 6 and 9 ms."""
+    steps, scheduler = [{"compute": f"{ms} ms"} for ms in steps_ms], {"policy": policy, "time_slice": "3 ms"}
+    metrics = cell(batch(steps, 3, cores=1, scheduler=scheduler)).metrics
+    assert (metrics["latency.mean_s"], metrics["scheduler.preemptions"]) == (us(6000), 0)
+
+
+@pytest.mark.parametrize("policy", ["queues", "round_robin"])
+def test_a_step_that_ends_with_its_slice_earns_the_next_step_no_other(policy):
+    """Two jobs of two slices each end at 9 and 12 ms, not at 6 and 12."""
+    steps, scheduler = [{"compute": f"{ms} ms"} for ms in (1, 2, 3)], {"policy": policy, "time_slice": "3 ms"}
+    metrics = cell(batch(steps, 2, cores=1, scheduler=scheduler)).metrics
+    assert metrics["latency.mean_s"] == pytest.approx(10.5e-3, abs=5e-9)
+
+
 def test_short_slices_are_processor_sharing():
     """The mean is 1 / (1 − load) for any service law; first come, first served would give 3.5."""
     steps = [{"compute": {"lognormal": {"mean": "1 ms", "cv": 2}}}]

@@ -5,6 +5,7 @@
 #include "hardware/confinement.hpp"
 #include "hardware/core_queues/core_queues.hpp"
 #include "hardware/credits.hpp"
+#include "hardware/slice_end.hpp"
 #include "hardware/topology.hpp"
 
 namespace tailrace {
@@ -98,11 +99,23 @@ private:
     }
 
     void on_idle(Lane& thief) override {
-        for (std::size_t load = thief.domain.most_load; stealing_ && load > 1; --load) {
+        for (std::size_t load = thief.domain.most_load; stealing_ && load > 1;
+             load = next_load(thief, load)) {
             for (Lane* victim : thief.domain.by_load[load]) {
                 if (steal(thief, *victim)) return;
             }
         }
+    }
+
+    // Under overload, most lengths below the longest are those of no queue.
+    std::size_t next_load(const Lane& thief, std::size_t load) {
+        if (load <= machine_.cores_per_node) return load - 1;
+        std::size_t next = 0;
+        for (std::uint32_t core = 0; core < machine_.cores_per_node; ++core) {
+            if (const std::size_t other = lane_at(thief.core.node, core).load; other < load)
+                next = std::max(next, other);
+        }
+        return next;
     }
 
     bool steal(Lane& thief, Lane& victim) {
@@ -142,6 +155,7 @@ private:
         const Core& core = lane.core;
         const Time now = simulation_.now();
         if (!std::exchange(lane.slice_over, true)) return simulation_.kernel.timers.arm(lane, now);
+        if (segment_ends_at(core, now)) return simulation_.kernel.timers.arm(lane, now + 1);
         if (core.running() && core.stalls_end() <= now && (core.working() || core.settled_in())) {
             if (credits_ && credits_->in_credit(*core.holder->instance) && !first_in_credit(lane))
                 return watch_slice(lane);

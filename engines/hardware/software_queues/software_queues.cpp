@@ -4,6 +4,7 @@
 #include "core/tally.hpp"
 #include "hardware/idle_cores.hpp"
 #include "hardware/per_domain.hpp"
+#include "hardware/slice_end.hpp"
 
 namespace tailrace {
 namespace {
@@ -69,7 +70,7 @@ private:
 
     struct Queue;
 
-    // Its timer ends a slice that ran out during a stall.
+    // Its timer ends a slice that ran out during a stall, or at the end of a step.
     struct Stay final : Link<>, Timer {
         explicit Stay(Queue& of_queue) : queue(of_queue) {}
         void fire() override {
@@ -164,17 +165,19 @@ private:
     }
 
     // A stalled core cannot be interrupted. If it is still paying for its dispatch, it gets another slice.
+    // Work that ends at this instant does so first.
     void end_slices(Queue& queue) {
         if (!has_work(queue)) return;
         if (Stay& stay = queue.running.front(); stay.since + slice_ <= simulation_.now()) {
             Core& core = *stay.core;
-            if (core.working()) {
+            const Time now = simulation_.now();
+            if (core.working() && !segment_ends_at(core, now)) {
                 preempt(stay);
             } else {
                 stay.unlink();
                 begin_slice(core, queue);
-                if (core.running() && core.settled_in())
-                    simulation_.kernel.timers.arm(stay, core.stalls_end() + 1);
+                if (core.working() || (core.running() && core.settled_in()))
+                    simulation_.kernel.timers.arm(stay, std::max(core.stalls_end(), now) + 1);
             }
         }
         watch_slices(queue);
