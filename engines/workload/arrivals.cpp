@@ -133,6 +133,20 @@ void offer_open(Simulation& simulation, const Entries& entries, Process process,
     }
 }
 
+// A run that gives up before the last job ends has none.
+void declare_makespan(Simulation& simulation) {
+    Requests& requests = simulation.get<Requests>();
+    std::int64_t& ended = simulation.make<std::int64_t>(0);
+    requests.on_end([&ended](const Request&) { ++ended; });
+    const auto read = [&] {
+        return ended == requests.arrived() ? Amount(simulation.window.seconds(), 1) : Amount(0, 0);
+    };
+    simulation.measures.metric(
+        {"batch.makespan_s", "Makespan", "s", "From the arrival of all jobs until the last one ends.",
+         Better::kLower, true},
+        read);
+}
+
 // Each service has its own phase. Arrivals at the peak rate are kept with the chance `level(service, when)`.
 template <class Level>
 void offer_staggered(Simulation& simulation, const Entries& entries, double peak, Key key, Time begin,
@@ -274,10 +288,7 @@ void offer_synthetic(Simulation& simulation, const Value& arrivals, const Value&
     const std::string& process = arrivals["process"].text();
     if (process == "closed_loop") return simulation.make<ClosedLoop>(simulation, entries, arrivals).run();
     if (process == "batch") {
-        simulation.measures.metric(
-            {"batch.makespan_s", "Makespan", "s", "From the arrival of all jobs until the last one ends.",
-             Better::kLower, true},
-            [&simulation] { return simulation.window.seconds(); });
+        declare_makespan(simulation);
         return offer_open(simulation, entries, [] { return Time{0}; });
     }
 

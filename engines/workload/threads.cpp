@@ -15,9 +15,13 @@ void count(Tally& tally, const Strand& strand, const Window& window, double amou
 
 struct Threads::Leader final : Frame {
     Leader(Threads& owner, Team& of_team) : all(owner), team(of_team) {}
+    // Those that are through have waited for the last. A round that is cut short counts for nothing.
     void unwind(Strand& strand) override {
-        count(all.thread_time_, strand, all.simulation_.window,
-              double(strand.now() - team.since) * double(team.threads.size()));
+        for (const Thread& thread : team.threads) {
+            if (thread.rounds == team.rounds)
+                count(all.thread_time_, strand, all.simulation_.window,
+                      double(strand.now() - thread.counted));
+        }
         all.teams_.give_back(team);
     }
     Threads& all;
@@ -68,23 +72,23 @@ void Threads::emit(Builder& builder, const Value& source, Key position,
         emit_barrier(each, spin_limit.integer());
     each.jump(begin);
 
-    builder.then(
-        [this, position, &program, size = std::size_t(source["count"].integer())](Strand& strand, const Op*) {
-            Team& team = teams_.take();
-            team.threads.clear();
-            team.key = strand.key.with(position);
-            team.since = strand.now();
-            team.leader = team.barriers = 0;
-            team.arrived = 0;
-            strand.push<Leader>(*this, team);
-            Join& join = strand.push<Join>(strand, Join::Until::kAll);
-            for (std::size_t number = 0; number < size; ++number) {
-                Strand& child = join.fork(program);
-                child.push<Member>(team, number);
-                team.threads.push_back({&child, 0, 0, false});
-            }
-            return join.wait();
-        });
+    builder.then([this, position, rounds, &program, size = std::size_t(source["count"].integer())](
+                     Strand& strand, const Op*) {
+        Team& team = teams_.take();
+        team.threads.clear();
+        team.key = strand.key.with(position);
+        team.rounds = rounds;
+        team.leader = team.barriers = 0;
+        team.arrived = 0;
+        strand.push<Leader>(*this, team);
+        Join& join = strand.push<Join>(strand, Join::Until::kAll);
+        for (std::size_t number = 0; number < size; ++number) {
+            Strand& child = join.fork(program);
+            child.push<Member>(team, number);
+            team.threads.push_back({&child, 0, 0, strand.now(), false});
+        }
+        return join.wait();
+    });
     builder.then([](Strand& strand) { strand.unwind<Leader>(); });
 }
 
@@ -94,6 +98,7 @@ void Threads::end_round(Strand& strand) {
     member.team.leader = std::max(member.team.leader, ++thread.rounds);
     const Window& window = simulation_.window;
     count(compute_, strand, window, double(computed(strand) - thread.computed));
+    count(thread_time_, strand, window, double(strand.now() - std::exchange(thread.counted, strand.now())));
     count(rounds_, strand, window, 1);
     count(lagging_, strand, window, thread.rounds < member.team.leader);
 }

@@ -35,6 +35,7 @@ private:
         Strand* strand;
         std::int64_t rounds;  // that it has ended
         Time computed;        // what its ledger said of that when the round began
+        Time counted;         // until when its time is in the efficiency
         bool blocked;
     };
 
@@ -43,7 +44,7 @@ private:
 
         std::vector<Thread> threads;
         Key key;
-        Time since;
+        std::int64_t rounds;            // of each thread
         std::int64_t leader, barriers;  // the most rounds of any thread; the barriers that have opened
         std::size_t arrived;
     };

@@ -66,6 +66,26 @@ def test_virtual_cpus_limit_the_threads_that_run():
     )
 
 
+@pytest.mark.parametrize("rounds", [3, 700, 10_000])
+def test_a_team_that_straddles_the_window_is_as_efficient_as_its_rounds(rounds):
+    """Two even threads on one core get half of it each."""
+    document = poisson([{"wait": "1 ms"}], 10, 10, cores=1)
+    document["workload"] |= {"warmup": "0.3 s", "background": {"solver": {"steps": team(2, rounds)}}}
+    assert cell(document).metrics["threads.efficiency"] == approx(0.5, rel=0.01)
+
+
+def test_a_round_that_is_cut_short_is_left_out_of_the_efficiency():
+    limit = {"enabled": True, "execution_limit": "1.5 ms"}
+    assert cell(batch(team(2, 2), cores=2), platform__calls=limit).metrics["threads.efficiency"] == 1
+
+
+def test_a_batch_that_never_ends_has_no_makespan():
+    """The run gives up on so much work in flight."""
+    metrics = cell(batch(team(100_000, 1), 20, cores=2)).metrics
+    assert metrics["requests.unfinished"] > 0
+    assert metrics["batch.makespan_s"] is None
+
+
 def test_one_round_is_a_fan_out():
     document = batch(team(100, 1, {"call": "leaf"}), 20, {"leaf": {"steps": [{"wait": "1 ms"}]}})
     assert cell(document).metrics["latency.max_s"] == us(1000)
