@@ -37,6 +37,7 @@ private:
         Distribution length;
         Time gap;  // the mean; kEndOfTime if it is silent
         bool periodic;
+        Time reach;  // how long before some work one may have begun that still delays it
     };
 
     // The detours of one source on one core. A periodic one has a detour in each span of time, and a Poisson
@@ -64,6 +65,7 @@ private:
     void seek(Train& train, const Core& core, Time time) const;
     static void advance(Train& train);
     void catch_up(Track& track, const Core& core, Time from);
+    Time first_long_one(const Track& track, const Core& core, Time from, Time before) const;
     Time take_next(Track& track, const Core& core, Time from);
     void declare_metrics();
     double tail() const;
@@ -74,7 +76,7 @@ private:
     Phase phase_;
     std::vector<Source> timers_, others_;
     std::vector<std::int64_t> timer_by_service_;
-    Time reach_ = 0;  // how long before some work a detour may have begun that still delays it
+    Time reach_ = 0;                          // the longest of the sources', rare long ones aside
     std::vector<std::vector<Track>> tracks_;  // by node and core
     Cause held_up_cause_{};
     std::function<Time(const Core&)> tick_wait_;

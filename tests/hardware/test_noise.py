@@ -34,6 +34,13 @@ def test_work_that_arrives_during_a_detour_waits_for_its_rest():
     assert cell(batch(steps, noise=ticks())).breakdown["mean"]["noise"] == us(3)
 
 
+def test_a_long_detour_that_began_on_an_idle_core_ends_after_the_ticks_behind_it():
+    """It begins at 1 s. With 101 ticks it ends at 1.100505 s."""
+    daemon = {"rate": "1/s", "length": "100 ms", "timing": "periodic"}
+    document = batch([{"wait": "1.05 s"}, {"compute": "1 us"}], noise=ticks(sources={"daemon": daemon}))
+    assert cell(document).breakdown["mean"]["noise"] == us(50_505)
+
+
 @pytest.mark.parametrize(
     ("phase", "share"), [("random", 1 - 0.995**14), ("aligned", 0.005), ("staggered", 0.07)]
 )

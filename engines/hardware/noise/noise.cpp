@@ -9,6 +9,7 @@ namespace tailrace {
 namespace {
 
 constexpr Key kLength = Key().with("length");
+constexpr Time kShortReach = 1'000'000;
 
 // Twice what one draw in a thousand reaches: longer ones are missed only if they began on an idle core.
 Time reach_of(const Distribution& length) {
@@ -24,7 +25,8 @@ Noise::Source::Source(const Value& form, Key run)
     : key(run.with("noise").with(form["name"].text())),
       length(form["length"]),
       gap(form["rate"].number() > 0 ? to_time(kSecond / form["rate"].number()) : kEndOfTime),
-      periodic(form["timing"].text() == "periodic") {}
+      periodic(form["timing"].text() == "periodic"),
+      reach(reach_of(length)) {}
 
 Noise::Noise(Simulation& simulation, const Value& parameters)
     : simulation_(simulation),
@@ -42,7 +44,7 @@ Noise::Noise(Simulation& simulation, const Value& parameters)
     for (const Value& form : parameters["timers"].list()) timers_.emplace_back(form, simulation.seed);
     for (const Value& form : parameters["others"].list()) others_.emplace_back(form, simulation.seed);
     for (const auto* sources : {&timers_, &others_})
-        for (const Source& source : *sources) reach_ = std::max(reach_, reach_of(source.length));
+        for (const Source& source : *sources) reach_ = std::max(reach_, std::min(source.reach, kShortReach));
     simulation.programs.add_stage("dispatch", Layer::kMeasurement,
                                   [this](auto&, Builder& builder, auto& inner) {
                                       builder.then([this](Strand& strand) { strand.core->detours = this; });
@@ -73,16 +75,29 @@ Time Noise::take(const Core& core, Time since) {
 
 // Skips what fell on the core while it was idle, and takes up the timer of its holder.
 void Noise::catch_up(Track& track, const Core& core, Time from) {
-    const Time earliest = std::max(from - reach_, track.counted + 1);
+    Time earliest = std::max(from - reach_, track.counted + 1);
     Train& ticks = track.trains.front();
     if (const Source* timer = &timer_of(core); std::exchange(ticks.source, timer) != timer)
         track.next = ticks.next = -kEndOfTime;
     if (track.next >= earliest) return;
+    earliest = first_long_one(track, core, from, earliest);
     track.next = kEndOfTime;
     for (Train& train : track.trains) {
         if (train.next < earliest) seek(train, core, earliest);
         track.next = std::min(track.next, train.next);
     }
+}
+
+// When the first long detour began that may reach `from`, or else `before`. So the ticks of an idle core are
+// drawn only where they may have queued behind one.
+Time Noise::first_long_one(const Track& track, const Core& core, Time from, Time before) const {
+    for (const Train& train : track.trains) {
+        if (train.source->reach <= reach_ || train.next >= before) continue;
+        Train probe = train;
+        seek(probe, core, std::max(from - train.source->reach, track.counted + 1));
+        before = std::min(before, probe.next);
+    }
+    return before;
 }
 
 // Gives the part of the next detour that lies between `from` and now.
