@@ -203,6 +203,10 @@ def test_each_parameter_moves_a_result():
             "1 us or more",
         ),
         ({"workload.services.php-1.steps.0.kernel_calls.fs.time": "0 s"}, "kernel_calls.fs.time"),
+        (
+            {"hardware.accounting.policy": "ticks", "hardware.accounting.most_credit": "1 d"},
+            "most_credit: must be at most 100,000 times `tick`",
+        ),
     ],
 )
 def test_refusals(overrides, words):

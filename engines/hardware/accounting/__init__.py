@@ -4,11 +4,13 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from tailrace.engines.core.mechanisms import Mechanism, Section
+from tailrace.engines.core.errors import InputError
+from tailrace.engines.core.mechanisms import Mechanism, Section, Surroundings
 from tailrace.engines.core.quantities import POSITIVE, Duration
 from tailrace.engines.core.settings import Settings, assumed, published, setting
 from tailrace.engines.hardware.sections import at_least_a_microsecond
 
+_MOST_TICKS = 100_000
 _SECTION = Section(
     "hardware",
     "accounting",
@@ -26,6 +28,12 @@ class Accounting(Settings):
     )
 
 
+def _idle_nodes_stop_ticking(accounting: Accounting, _: Surroundings) -> None:
+    if accounting.most_credit > _MOST_TICKS * accounting.tick:
+        cause = f"must be at most {_MOST_TICKS:,} times `tick`, since ticks go on until so much is saved up"
+        raise InputError(cause, path=("hardware", _SECTION.key, "most_credit"))
+
+
 MECHANISMS = [
     Mechanism(None, _SECTION, policy="none", help="not at all, so threads take turns."),
     Mechanism(
@@ -35,6 +43,7 @@ MECHANISMS = [
         policy="ticks",
         help="a whole tick, to whichever has a core when one comes.",
         needs=("run queues",),
+        prepare=_idle_nodes_stop_ticking,
     ),
     Mechanism(
         "exact_accounting",
@@ -43,5 +52,6 @@ MECHANISMS = [
         "exact",
         "the time that each has run.",
         needs=("run queues",),
+        prepare=_idle_nodes_stop_ticking,
     ),
 ]
