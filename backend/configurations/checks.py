@@ -1,5 +1,6 @@
 """One section of a document on its own: what it resolves to, and whether it can run."""
 
+import re
 from functools import cache
 
 from tailrace.backend.configurations.schemas import ConfigurationCheck, Section
@@ -46,9 +47,14 @@ def checked(store: Store, section: Section, own: Node) -> ConfigurationCheck:
             if each.setting and each.code == "unused_setting" and _gives(own, each.setting, section)
         ]
     except InputError as error:
-        if str(error) == _refusal(_beside(_UNLIKE_THE_USUAL, section, expanded), played):
+        # A refusal that names a key of another section can be mended there.
+        elsewhere = [
+            each for each in re.findall(r"\b(hardware|platform)\.\w", error.cause) if each != section
+        ]
+        if not elsewhere and str(error) == _refusal(_beside(_UNLIKE_THE_USUAL, section, expanded), played):
             raise tree.error_below(error.cause, error.path) from None
-        warnings = [Notice("needs_other_hardware", f"It cannot run on the default hardware: {error}")]
+        other = next(iter(elsewhere), "hardware")
+        warnings = [Notice(f"needs_other_{other}", f"It cannot run on the default {other}: {error}")]
     return ConfigurationCheck(
         resolved=written_out(getattr(cell, section)), bases=bases.used, warnings=warnings
     )

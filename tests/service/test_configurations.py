@@ -203,9 +203,16 @@ def test_a_diff_is_of_meanings_and_not_of_texts(local):
 
 
 def test_every_preset_reads_as_a_configuration(local):
+    needs = {}
     for each in service.list_configurations(local, None, archived=False).items:
         found = service.get_configuration(local, each.section, each.name)
-        assert (found.error, found.check.warnings, bool(found.description)) == (None, [], True), each.name
+        assert (found.error, bool(found.description)) == (None, True), each.name
+        for warning in found.check.warnings:
+            assert warning.code.startswith("needs_other_"), each.name
+            needs[each.section, each.name] = warning.code
+    assert needs["platform", "ecofaas"] == "needs_other_hardware"
+    assert needs["workload", "hashmap"] == "needs_other_platform"
+    assert not needs.keys() & {("platform", "knative"), ("hardware", "server-40"), ("workload", "storefront")}
 
 
 def test_what_the_server_saves_the_command_line_runs(tmp_path):
