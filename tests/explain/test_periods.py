@@ -94,7 +94,9 @@ def test_a_run_of_no_length_has_no_periods():
 @pytest.mark.parametrize("seed", SEEDS[::5])
 def test_places_add_up_to_the_utilization_and_periods_to_the_replies(seed):
     (sample,) = samples(mixture(seed), workload__requests=40)
-    (found,) = heat_maps(sample.runs[0]).items
+    (found,) = (
+        each for each in heat_maps(sample.runs[0]).items if each.description.name == "utilization.cpu"
+    )
     whole = sample.estimates["utilization.cpu"].value
     assert min(found.means) - 1e-12 <= whole <= max(found.means) + 1e-12
     if found.noun == "node":

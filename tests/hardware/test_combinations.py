@@ -165,7 +165,7 @@ STRESS = {
     "hardware.domains.cores_per_village": [4],
     "hardware.domains.full_at_calls_per_core": [1],
     "hardware.scheduler.time_slice": ["30 us"],
-    "hardware.scheduler.turn": ["30 us"],
+    "hardware.scheduler.turn": ["1 ms"],
     "hardware.scheduler.wake_up_lead": ["0 s"],
     "hardware.scheduler.lock": ["200 ns"],
     "hardware.scheduler.ring_entries_per_core": [1],

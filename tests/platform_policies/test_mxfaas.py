@@ -317,7 +317,10 @@ def test_it_runs_on_each_hardware_preset_or_says_why_not(hardware):
     if "hardware_queues" in mechanisms:
         assert "scheduler" in refusal(document)
         return
-    if not mechanisms & {"fifo_scheduler", "software_queues"}:
+    if "owned_cores" in mechanisms:
+        assert "both decide" in refusal(document)
+        return
+    if not mechanisms & {"fifo_scheduler", "software_queues", "fair_shares"}:
         assert "chooses the core itself" in refusal(document)
         document["platform"] = {"base": "mxfaas-unpinned"}
     result = cell(document)

@@ -36,7 +36,7 @@ claims:
     value: M1.latency.mean_s / 10000 * 2.67e9
     quick: true
   - id: heteromem-04
-    claim: The same after 5 s of migration, against none
+    claim: Time of a touch after 5 s of migration, against none
     published: 0.88
     unit: ratio
     place: §4.3.3, Table 9
@@ -44,7 +44,7 @@ claims:
     experiment: settling
     value: at_5_s.latency.mean_s / no_migration.latency.mean_s
   - id: heteromem-05
-    claim: The same once settled
+    claim: Time of a touch once settled, against no migration
     published: 0.408
     unit: ratio
     place: §4.3.3, Table 9
@@ -94,7 +94,7 @@ claims:
     experiment: states
     value: 1000 * no_migration.latency.mean_s
   - id: heteromem-10
-    claim: The same at E0, against no migration
+    claim: Mean latency of the store at E0, against no migration
     published: 0.235
     unit: ratio
     place: §4.4.2, Fig. 72a

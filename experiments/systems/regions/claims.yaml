@@ -165,7 +165,7 @@ claims:
     experiment: asterisk
     value: 1000 * alone.latency.mean_s
   - id: regions-17
-    claim: The same beside SPEC under credit, against alone
+    claim: Response time of Asterisk beside SPEC under credit, against alone
     published: 4.19
     unit: ratio
     place: §2.5.5, Fig. 37
