@@ -126,6 +126,8 @@ STARTS = [
     {"hardware.scheduler.policy": "state_aware", "hardware.warmth.enabled": True},
 ]
 SEEDS = range(len(PRESETS) + len(STARTS))
+# Drawn again: minutes of cold starts beside noise and background work are too slow under the sanitizers.
+TOO_LONG = {27}
 
 SOCKETS = {"hardware.numa.enabled": True, "hardware.topology.sockets": 2}
 RACK = SOCKETS | {"hardware.memory": "100 GB", "hardware.cores": 20}
@@ -400,7 +402,7 @@ def mixture(seed):
 
 def mixed(seed):
     """Makes random changes, and takes back the one nearest to each refusal."""
-    chance = random.Random(seed)
+    chance = random.Random(seed + 1000 * (seed in TOO_LONG))
     policies = choices()["platform.keep_alive.policy"]
     kept = choices_of(PRESETS[seed]) if seed < len(PRESETS) else STARTS[(seed - len(PRESETS)) % len(STARTS)]
     kept = kept or {"platform.keep_alive.policy": policies[seed % len(policies)]}
