@@ -8,7 +8,7 @@ from tailrace.backend.reports import records
 from tailrace.backend.reports.charts import axes
 from tailrace.backend.reports.charts.chart import Chart, look_of
 from tailrace.backend.reports.charts.lines import Plot, draw_frame
-from tailrace.backend.reports.charts.plots import slo_limit
+from tailrace.backend.reports.charts.plots import shared_slo, slo_limit
 from tailrace.backend.reports.charts.svg import AXIS, HIGHLIGHTED, Canvas, Label, Look, width_of
 from tailrace.backend.reports.view import View
 from tailrace.backend.results.pareto import pareto
@@ -29,8 +29,7 @@ def front(
     if len(drawn) < 2:
         return None
     x = axes.span_axis([x for _, x, _ in drawn], across.unit)
-    slos = {cells[each.cell].slo_s.get(up.name) for each in found.cells}
-    slo = [each for each in slos if each and len(slos) == 1]
+    slo = shared_slo((cells[each.cell] for each in found.cells), up.name)
     y = axes.span_axis([y for _, _, y in drawn] + slo, up.unit)
     canvas = Canvas(width)
     if len(view.cells) > 1:

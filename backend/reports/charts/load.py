@@ -6,7 +6,7 @@ from tailrace.backend.reports import records
 from tailrace.backend.reports.charts import axes
 from tailrace.backend.reports.charts.chart import Chart, look_of
 from tailrace.backend.reports.charts.lines import Line, Plot, Span, draw_plots, heights
-from tailrace.backend.reports.charts.plots import OFF_CHART, bands_note, point_of, slo_limit
+from tailrace.backend.reports.charts.plots import OFF_CHART, bands_note, point_of, shared_slo, slo_limit
 from tailrace.backend.reports.charts.svg import HIGHLIGHTED, Canvas, Label
 from tailrace.backend.reports.view import View
 from tailrace.backend.results.capacity import CAPACITY
@@ -36,8 +36,7 @@ def load(view: View, width: float, metric: str | None = None) -> Chart | None:
             spans.append(Span(at, *ends, lines[-1].look.color))
     key = curves[0].key
     loads = [x for curve in curves for x in curve.loads] + [span.high for span in spans]
-    limits = {cell.slo_s.get(described.name) for cell in cells}
-    limit = [each for each in limits if each and len(limits) == 1]
+    limit = shared_slo(cells, described.name)
     plot = Plot(
         described.label,
         key or "Rate of arrivals",

@@ -69,7 +69,7 @@ def sweep(view: View, width: float, key: str, metric: str | None = None) -> Char
             for place, cell in enumerate(view.cells)
         ]
         if metric or any(point.y or point.off_chart for line in lines for point in line.points):
-            limit = [each for each in limits if each and len(limits) == 1]
+            limit = shared_slo(cells, each.name)
             y = axes.value_axis(heights(lines) + limit, each.unit)
             marks = [slo_limit(None, limit)] if limit else []
             plots[each.name] = Plot(each.label, key, x, y, lines, marks, dotted=True)
@@ -101,18 +101,10 @@ def time(view: View, width: float, metric: str | None = None) -> Chart | None:
         values = heights(lines)
         if values and (series.name == metric if metric else any(values)):
             x = axes.clock_axis(max(line.points[-1].x for line in lines if line.points))
-            caps = sorted(
-                {
-                    cap
-                    for cell in view.measured
-                    if cell.timeline and (cap := cell.timeline.caps.get(series.name))
-                }
-            )
-            text = " to ".join(
-                dict.fromkeys(format_value(each, series.unit) for each in caps[:1] + caps[-1:])
-            )
-            y = axes.linear_axis(max(values + caps), series.unit)
-            limits = [Limit(None, caps, f"Cap {text}")] if caps else []
+            timelines = [cell.timeline for cell in view.measured if cell.timeline]
+            caps = {cap for each in timelines if (cap := each.caps.get(series.name))}
+            y = axes.linear_axis(max([*values, *caps]), series.unit)
+            limits = [_limit("Cap", None, caps, series.unit)] if caps else []
             plots[series.name] = Plot(series.label, "Time", x, y, lines, limits)
     if not plots:
         return None
@@ -155,5 +147,16 @@ def bands_note(plots: Sequence[Plot]) -> str:
 
 def slo_limit(x: float | None, seconds: Iterable[float]) -> Limit:
     """One such as `5x` differs between variants."""
-    ys = sorted(seconds)
-    return Limit(x, ys, f"SLO {' to '.join(dict.fromkeys(format_value(y, 's') for y in (ys[0], ys[-1])))}")
+    return _limit("SLO", x, seconds, "s")
+
+
+def shared_slo(cells: Iterable[CellResult], metric: str) -> list[float]:
+    """The limit on a metric, if all the cells have the same."""
+    limits = {cell.slo_s.get(metric) for cell in cells}
+    return [each for each in limits if each and len(limits) == 1]
+
+
+def _limit(name: str, x: float | None, levels: Iterable[float], unit: str) -> Limit:
+    ys = sorted(levels)
+    span = " to ".join(dict.fromkeys(format_value(y, unit) for y in (ys[0], ys[-1])))
+    return Limit(x, ys, f"{name} {span}")
